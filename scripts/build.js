@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
+import { buildParts } from './split-bundle.js';
 import { stableYamlState } from './stable-yaml-state.js';
 
 // These are large and only some commands load them, so they stay in node_modules.
@@ -17,13 +18,14 @@ const clientApart = {
 
 const common = { bundle: true, platform: 'node', target: 'node20.19', outdir: 'dist', external };
 
-// Node's loader of ES modules alone takes longer than judging a small file, so the command line is CommonJS.
+const define = { 'import.meta.filename': '__filename' };
+
 const commonJs = {
   ...common,
   format: 'cjs',
   outExtension: { '.js': '.cjs' },
-  define: { 'import.meta.url': 'bundleUrl' },
-  banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename);" },
+  define,
+  banner: { js: "'use strict';" },
   supported: { 'dynamic-import': false },
   minifyWhitespace: true,
   lineLimit: 200,
@@ -35,10 +37,19 @@ await Promise.all([
     ...commonJs,
     entryPoints: {
       stowguard: 'webhook/cli/launch.ts',
-      cli: 'webhook/cli/main.ts',
+      precompile: 'scripts/precompile.ts',
       'large-reviews': 'webhook/server/large-reviews/thread.ts',
       'warm-up': 'scripts/warm-up.ts',
     },
+    plugins: [stableYamlState, clientApart],
+  }),
+  buildParts({
+    ...common,
+    outdir: 'dist/cli',
+    entryPoints: { main: 'webhook/cli/main.ts', re2js: 're2js', 'jsonpath-plus': 'jsonpath-plus' },
+    // These two read a user's config and rules, and load several times faster from a code cache.
+    external: external.filter((name) => name !== 'yaml' && name !== 'zod'),
+    define,
     plugins: [stableYamlState, clientApart],
   }),
   build({
@@ -61,10 +72,22 @@ await Promise.all([
     },
   }),
 ]);
-// Text that is all ASCII needs no decoding at start-up. esbuild leaves other characters in regular expressions.
-const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-writeFileSync('dist/cli.cjs', readFileSync('dist/cli.cjs', 'utf8').replace(/[\u0080-\uffff]/g, escaped));
-execFileSync(process.execPath, ['dist/warm-up.cjs', 'validate', 'examples/broken'], {
-  stdio: ['ignore', 'ignore', 'inherit'],
-});
-rmSync('dist/warm-up.cjs');
+
+const run = (script, args = [], input = '') =>
+  execFileSync(process.execPath, [`dist/${script}.cjs`, ...args], { input, stdio: ['pipe', 'ignore', 'inherit'] });
+run('precompile');
+// A part's cache holds what the first run that loads it uses. The pod adds a claim that is not among the files.
+const volumes = [{ name: 'data', persistentVolumeClaim: { claimName: 'elsewhere' } }];
+const containers = [{ name: 'web', image: 'nginx', volumeMounts: [{ name: 'data', mountPath: '/data' }] }];
+const pod = { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'web' }, spec: { containers, volumes } };
+run('warm-up', ['validate', 'examples/broken', '-'], JSON.stringify(pod));
+run('warm-up', [
+  'validate',
+  'examples/broken',
+  '--policies=examples/policies',
+  '--config=scripts/warm-up.yaml',
+  '-o',
+  'json',
+]);
+run('warm-up', ['plan', 'examples/plan/after', '--before', 'examples/plan/before']);
+for (const script of ['precompile', 'warm-up']) rmSync(`dist/${script}.cjs`);

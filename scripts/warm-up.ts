@@ -1,14 +1,11 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { precompileBuiltIns } from '../webhook/cli/built-in-rules.ts';
-import { CODE_CACHE, runBundle } from '../webhook/cli/bundle.ts';
+/** Runs the command line once, and saves V8's code cache for each part of it that has none yet. */
+import { existsSync, writeFileSync } from 'node:fs';
+import { cacheOf, runBundle } from '../webhook/cli/bundle.ts';
 
-// Checking the built-in rules and compiling the code would each take longer than all the rest of a small run.
-precompileBuiltIns().then(() => {
-  const script = runBundle(__dirname);
-  process.on('beforeExit', () => {
-    writeFileSync(join(__dirname, CODE_CACHE), script.createCachedData());
-    // The examples have findings, so 1 is a good run.
-    if (process.exitCode === 1) process.exitCode = 0;
-  });
+const scripts = runBundle(__dirname, { require, process });
+process.on('beforeExit', () => {
+  for (const [part, script] of scripts)
+    if (!existsSync(cacheOf(part))) writeFileSync(cacheOf(part), script.createCachedData());
+  // The examples have findings, so 1 is a good run.
+  if (process.exitCode === 1) process.exitCode = 0;
 });

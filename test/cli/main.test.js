@@ -109,21 +109,38 @@ describe('colour', () => {
 });
 
 describe('start-up', () => {
-  /** The heavy packages that a run loads. None may be part of the main bundle, which is always read. */
+  /** The heavy packages that a run loads, from node_modules or in a part of the bundle. */
   async function packagesLoadedBy(...args) {
     const cwd = directoryWith({
       'web.yaml': BROKEN,
-      'spy.cjs':
-        "process.on('exit', () => require('node:fs').writeFileSync('loaded', Object.keys(require.cache).join()));",
+      'spy.cjs': `
+        const [fs, vm, parts] = [require('node:fs'), require('node:vm'), []];
+        vm.Script = class extends vm.Script {
+          constructor(code, options) {
+            parts.push(code);
+            super(code, options);
+          }
+        };
+        process.on('exit', () => fs.writeFileSync('loaded', [...Object.keys(require.cache), ...parts].join()));`,
     });
     await stowguardProcess(args, { cwd, env: { NODE_OPTIONS: '--require ./spy.cjs' } });
-    const loaded = readFileSync(join(cwd, 'loaded'), 'utf8').replace(
-      'dist/kubernetes-client.cjs',
-      'node_modules/@kubernetes/client-node/',
-    );
-    const heavy = ['express', '@kubernetes/client-node', 'zod', 'yaml', 'pino', 'prom-client', '@peculiar/x509'];
-    const bundled = readFileSync(join(ROOT, 'dist/cli.cjs'), 'utf8');
-    return heavy.filter((name) => `${loaded}${bundled}`.includes(`node_modules/${name}/`));
+    const loaded = readFileSync(join(cwd, 'loaded'), 'utf8');
+    const signs = {
+      '@kubernetes/client-node': 'dist/kubernetes-client.cjs',
+      zod: '$ZodType',
+      re2js: 'RE2JSSyntaxException',
+    };
+    const heavy = [
+      'express',
+      '@kubernetes/client-node',
+      'zod',
+      'yaml',
+      'pino',
+      'prom-client',
+      '@peculiar/x509',
+      're2js',
+    ];
+    return heavy.filter((name) => loaded.includes(`node_modules/${name}/`) || loaded.includes(signs[name] ?? '\0'));
   }
 
   it('loads no server, cluster client or schema library to validate a file', async () => {

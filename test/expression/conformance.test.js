@@ -9,7 +9,7 @@ import { exact } from '../../webhook/expression/values.ts';
 import { infer } from '../../webhook/rules/check/infer.ts';
 import { CEL_SIGNATURES, vocabularyOf } from '../../webhook/rules/check/signatures.ts';
 import { DYN, describeType } from '../../webhook/rules/check/types.ts';
-import { evaluateCel } from '../support/cel.js';
+import { evaluateCel, evaluateGenerated } from '../support/cel.js';
 import { DEPARTURES } from './conformance-departures.js';
 
 function casesIn({ suites = [], tests: own = [] }, path) {
@@ -77,8 +77,11 @@ function typeText({ primitive, listType, abstractType, typeParam }) {
   return primitive?.toLowerCase().replace('64', '') ?? typeParam ?? 'dyn';
 }
 
-function passes({ expr, bindings = {}, checkOnly, typeEnv, value, typedResult, evalError, anyEvalErrors }) {
-  const names = Object.fromEntries(Object.entries(bindings).map(([name, bound]) => [name, read(bound.value)]));
+const namesOf = (bindings = {}) =>
+  Object.fromEntries(Object.entries(bindings).map(([name, bound]) => [name, read(bound.value)]));
+
+function passes({ expr, bindings, checkOnly, typeEnv, value, typedResult, evalError, anyEvalErrors }) {
+  const names = namesOf(bindings);
   const isError = Boolean(evalError ?? anyEvalErrors);
   try {
     if (checkOnly) return deducedType(expr, typeEnv) === typeText(typedResult.deducedType);
@@ -95,4 +98,15 @@ test('exactly the listed tests fail, and they are under 2% of those that need no
   expect(failing.map(({ name }) => name).sort()).toEqual(Object.values(DEPARTURES).flat().sort());
   expect(cases.length).toBeGreaterThan(1600);
   expect(failing.length / cases.length).toBeLessThan(0.02);
+});
+
+test('generated code gives the value that the closures give, or none', () => {
+  const answered = cases.flatMap(({ expr, bindings }) => {
+    const value = evaluateGenerated(expr, namesOf(bindings));
+    return value === undefined
+      ? []
+      : { expr, generated: shown(value), evaluated: shown(evaluateCel(expr, namesOf(bindings))) };
+  });
+  expect(answered.filter(({ generated, evaluated }) => generated !== evaluated)).toEqual([]);
+  expect(answered.length).toBeGreaterThan(1100);
 });

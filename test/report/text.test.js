@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { formatText } from '../../webhook/report/formats/text.ts';
 import { createReport } from '../../webhook/report/report.ts';
-import { createStyle, PLAIN } from '../../webhook/report/terminal.ts';
+import { createStyle, PLAIN, printable } from '../../webhook/report/terminal.ts';
 import { CONTEXT, findingWith, liveFindingWith } from '../support/reports.js';
 
 const text = (parts, context, style = PLAIN) =>
@@ -69,4 +69,10 @@ describe('the text format', () => {
     expect(text({ unknown }, { hasCluster: true })).not.toContain('--cluster');
     expect(text({ unknown }, { live: true, showUnknown: true })).toContain('r needs x\n\n4 checks are unknown.\n');
   });
+});
+
+it("escapes exactly Unicode's controls, line breaks and direction marks", () => {
+  const characters = Array.from({ length: 0x10000 }, (_, code) => String.fromCharCode(code));
+  const escaped = characters.filter((character) => printable(character) !== character);
+  expect(escaped).toEqual(characters.filter((character) => /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/u.test(character)));
 });

@@ -3,7 +3,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
 const SOURCES = ['webhook', 'certs', 'policies', 'data', 'scripts'];
-const BUILT_LAST = 'dist/cli.cache';
+const BUILT_LAST = 'dist/cli/main.js.cache';
 
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0;
 

@@ -3,25 +3,16 @@
  * evaluates the bundle anew, with a `process` of its own, so that nothing of ours carries over from one to the next.
  */
 import { EventEmitter } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { compileFunction } from 'node:vm';
+import { runBundle } from '../../webhook/cli/bundle.ts';
 
 // Under the tests' own limit, so that a command that never ends holds up no other test.
 const TIMEOUT = 110_000;
 
-let compiled;
 let previous = Promise.resolve();
-
-function evaluate(bin, own) {
-  const filename = join(dirname(bin), 'cli.cjs');
-  compiled ??= compileFunction(readFileSync(filename, 'latin1'), ['require', '__filename', 'process'], { filename });
-  const require = createRequire(filename);
-  compiled((name) => (/^(node:)?process$/.test(name) ? own : require(name)), filename, own);
-}
 
 /** Every way out of the command line sets the exit status, as its last act. */
 function processWith(argv, streams, onExit) {
@@ -48,7 +39,8 @@ async function run(bin, args, { input, ...surroundings }) {
   let timer;
   const status = await new Promise((onExit, reject) => {
     timer = setTimeout(() => reject(new Error(`stowguard ${args.join(' ')} did not end`)), TIMEOUT);
-    evaluate(bin, processWith([process.execPath, bin, ...args], streams, onExit));
+    const own = processWith([process.execPath, bin, ...args], streams, onExit);
+    runBundle(dirname(bin), { require: createRequire(bin), process: own });
   }).finally(() => {
     clearTimeout(timer);
     enter(left);

@@ -49,10 +49,13 @@ export function problemsOf(load) {
 }
 
 /** `{ judge(request), fix() }` for one object among others. */
-export function engineFor(rules, written, { others = [], config, coverage, now = Date.now, trace } = {}) {
+export function engineFor(rules, written, { others = [], config, coverage, now = Date.now, ...options } = {}) {
   const object = withDefaults(written);
   const store = new ObjectStore([object, ...others.map((other) => withDefaults(other))], coverage);
-  const engine = createEngine(createRulebook([rules].flat(), configWith(config).config, {}), store, { now, trace });
+  const engine = createEngine(createRulebook([rules].flat(), configWith(config).config, {}), store, {
+    now,
+    ...options,
+  });
   return { judge: (request) => engine.judge(object, { request }), fix: () => engine.fix(object) };
 }
 

@@ -40,6 +40,7 @@ export async function validate(inputs: readonly Input[], options: ValidateOption
   const { snapshot, baseline, allowEmpty } = options;
   const rulebook = await loadRulebook(options);
   const facts = snapshot === undefined ? undefined : (await import('./stored/snapshot-file.ts')).readSnapshot(snapshot);
+  const surroundings = facts && (await import('./check/cluster-change.ts')).amidCluster(facts);
   const known = baseline === undefined ? undefined : (await import('./stored/baseline-file.ts')).readBaseline(baseline);
   // Another call may have loaded its config meanwhile. From here on nothing waits.
   useConfiguredKinds(rulebook.config.kinds);
@@ -49,5 +50,5 @@ export async function validate(inputs: readonly Input[], options: ValidateOption
     ),
     { namespace: options.namespace ?? facts?.namespace, ...exclusionsOf(rulebook) },
   );
-  return checkManifests(rulebook, set, { facts, baseline: known, allowEmpty }).report;
+  return checkManifests(rulebook, set, { surroundings, baseline: known, allowEmpty }).report;
 }

@@ -14,7 +14,7 @@ for (const stream of [process.stdout, process.stderr]) {
 // Node's own status for a crash is 1, which would read as "there are findings".
 process.on('uncaughtException', (error) => process.exit(reportFailure(error)));
 
-createProgram()
+createProgram(process.argv[2])
   .parseAsync()
   .catch((error: unknown) => {
     // Not process.exit(), which would drop output that a pipe has not read yet.

@@ -7,8 +7,24 @@ import { declareDoctor, declareExplain } from './diagnose/commands.ts';
 import { declarePlan } from './plan/commands.ts';
 import { declareServe } from './serve/commands.ts';
 
-/** Every run loads this file, so it imports declarations only, and each action through `lazily`. */
-export function createProgram(): Command {
+/** In the order of the help. */
+const DECLARATIONS: ReadonlyMap<string, (program: Command) => void> = new Map([
+  ['validate', declareValidate],
+  ['plan', declarePlan],
+  ['fix', declareFix],
+  ['serve', declareServe],
+  ['audit', declareAudit],
+  ['snapshot', declareSnapshot],
+  ['doctor', declareDoctor],
+  ['explain', declareExplain],
+  ['rules', declareRules],
+]);
+
+/**
+ * Every run loads this file, so it imports declarations only, and each action through `lazily`. If `invoked` names a
+ * command, the others are left out: declaring them takes as long as judging a small file.
+ */
+export function createProgram(invoked = ''): Command {
   const program = new Command('stowguard')
     .description('Stops Kubernetes storage mistakes that the API server accepts and that fail hours later.')
     .version(VERSION)
@@ -16,15 +32,9 @@ export function createProgram(): Command {
     .addHelpText('after', '\nExit status: 0 passed, 1 findings at or above --fail-on, 2 could not check.')
     .exitOverride();
 
-  declareValidate(program);
-  declarePlan(program);
-  declareFix(program);
-  declareServe(program);
-  declareAudit(program);
-  declareSnapshot(program);
-  declareDoctor(program);
-  declareExplain(program);
-  declareRules(program);
+  const only = DECLARATIONS.get(invoked);
+  for (const declare of only ? [only] : DECLARATIONS.values()) declare(program);
+  if (only) return program;
 
   command(program, 'examples', 'copy the examples here, and say where the manual and the chart are')
     .argument('[directory]', 'where to put them', 'examples')

@@ -7,7 +7,7 @@ import { type Fixed, type FixOptions, fix } from './fix/fix.ts';
 import { type EngineContext, type JudgeOptions, judge } from './judge.ts';
 import type { Snapshot } from './snapshot/snapshot.ts';
 
-export type EngineOptions = Pick<EngineContext, 'now' | 'trace'>;
+export type EngineOptions = Pick<EngineContext, 'now' | 'trace' | 'screenAfter'>;
 
 /** Modes and waivers are applied here, so that every command agrees: an error denies. */
 export interface Engine {
@@ -27,8 +27,16 @@ export function stateOf(rulebook: Rulebook, snapshot: Snapshot): ClusterState {
 }
 
 /** It remembers facts, so the snapshot must not change while it is in use: make one for each run or review. */
-export function createEngine(rulebook: Rulebook, snapshot: Snapshot, { now, trace }: EngineOptions): Engine {
-  const context: EngineContext = { rulebook, state: stateOf(rulebook, snapshot), now, trace, runaways: new Map() };
+export function createEngine(rulebook: Rulebook, snapshot: Snapshot, options: EngineOptions): Engine {
+  const { now, trace, screenAfter } = options;
+  const context: EngineContext = {
+    rulebook,
+    state: stateOf(rulebook, snapshot),
+    now,
+    trace,
+    screenAfter,
+    runaways: new Map(),
+  };
   return {
     judge(object, options = {}) {
       // The violations stay here: they hold nodes of the object, which may be a Secret.

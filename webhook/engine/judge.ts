@@ -24,6 +24,8 @@ export interface EngineContext {
   /** Milliseconds since the epoch, for the expiry of waivers and the deadline of rules. */
   readonly now: () => number;
   readonly trace?: Trace;
+  /** How often a rule runs before it gets a screen. It changes the speed, and no result. */
+  readonly screenAfter?: number;
   /** A rule that passed its limits once is not tried on each of ten thousand more objects. */
   readonly runaways: Map<Rule, RuleFailure>;
 }
@@ -39,12 +41,12 @@ export function judge(
   { request, only }: JudgeOptions,
   withEdits = false,
 ): Result & { readonly violations: readonly Violation[] } {
-  const { rulebook, now, trace, runaways } = context;
+  const { rulebook, now, trace, screenAfter, runaways } = context;
   const { config } = rulebook;
   const candidates = candidatesOf(rulebook, occasionOf(object, request));
   const settings = namespaceSettingsOf(config, object);
   const state = stateFor(context.state, request && object);
-  const evaluation: Evaluation = { object, state, request, now, withEdits };
+  const evaluation: Evaluation = { object, state, request, now, withEdits, screenAfter };
   const evaluator = new Evaluator(evaluation);
 
   function run({ program, matches }: Candidate, tracing?: Trace): RuleResult | undefined {

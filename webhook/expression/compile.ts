@@ -9,7 +9,7 @@ import { Optional, TYPE_NAMES, TypeValue } from './scalars.ts';
 import { isMap, isOrdinaryField, itemsOf, keysOf, mapOf, select, selectField } from './select.ts';
 import { type Binder, binderOf } from './syntax/macros.ts';
 import type { Node, NodeOf } from './syntax/tree.ts';
-import { childrenOf, dottedNameOf } from './syntax/walk.ts';
+import { childrenOf, dottedNameOf, isOptionalChain } from './syntax/walk.ts';
 import { exact } from './values.ts';
 
 /** Holds a loop's current item. An expression is never running twice at once, so one for each variable is enough. */
@@ -47,12 +47,6 @@ function compileName(node: Node, name: string, variables: Variables): Expression
     if (type) return type;
     throw failure(node, 'unknown_variable', `Unknown variable: ${name}`);
   };
-}
-
-/** After one `?`, the rest of a chain is optional too. */
-function isOptionalChain(node: Node): boolean {
-  if (node.op === '.?' || node.op === '[?]') return true;
-  return (node.op === '.' || node.op === '[]') && isOptionalChain(node.args[0]);
 }
 
 /** Splits `a.b.?c.d` into `a.b` and the fields that are optional. */

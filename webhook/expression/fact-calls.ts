@@ -70,8 +70,12 @@ function callerOf(fact: Fact): FactCall {
 
 const callers = new Map<Fact, FactCall>();
 
+export function callOf(fact: Fact): FactCall {
+  return getOrCreate(callers, fact, callerOf);
+}
+
 export function compileFact(fact: Fact, [first, second, third, ...rest]: readonly Expression[]): Expression {
   if (rest.length > 0) throw new Error(`${nameOfFact(fact)} is called with too many arguments`);
-  const call = getOrCreate(callers, fact, callerOf);
+  const call = callOf(fact);
   return (context) => call(context, first?.(context), second?.(context), third?.(context));
 }

@@ -38,7 +38,7 @@ function add(left: unknown, right: unknown, budget: Budget): unknown {
   }
   if (Array.isArray(left) && Array.isArray(right)) {
     budget.spend(left.length + right.length);
-    return exact(itemsOf(left).concat(itemsOf(right)));
+    return exact([...itemsOf(left), ...itemsOf(right)]);
   }
   if (left instanceof Uint8Array && right instanceof Uint8Array) {
     budget.spend((left.length + right.length) * CHARACTER);

@@ -1,5 +1,7 @@
 /** JSONPath that starts at a name, such as `podSpec.volumes[*]`. */
-import { JSONPath } from 'jsonpath-plus';
+// biome-ignore lint/correctness/noNodejsModules: few paths need jsonpath-plus, so it waits for the first that does.
+import { createRequire } from 'node:module';
+import type * as jsonpath from 'jsonpath-plus';
 import { childOf, type Segment, valueAt } from '../kube/pointer.ts';
 import type { Context } from './context.ts';
 import { itemOf } from './select.ts';
@@ -35,21 +37,33 @@ function selectionOf({ value, parent, parentProperty: key }: Match): Selected {
   return { value: seen, slot: { holder: parent, key } };
 }
 
+let library: typeof jsonpath | undefined;
+
+function search(json: object, steps: string): Match[] {
+  library ??= createRequire(import.meta.filename)('jsonpath-plus') as typeof jsonpath;
+  // Without `eval`, a path can only select: conditions are CEL.
+  return library.JSONPath({ path: `$${steps}`, json, eval: false, resultType: 'all' });
+}
+
 /** Fields, and at the end `[*]`. Nearly every path is of this form, and JSONPath costs more than the rest of a rule. */
 const LIST_PATH = /^((?:\.[A-Za-z]\w*)*)\[\*\]$/;
 
-export function compilePath(path: string): (context: Context) => Selected[] {
-  const { root, steps } = splitPath(path);
+export function compileSteps(steps: string): (root: unknown) => Selected[] {
   const fields = LIST_PATH.exec(steps)?.[1]?.split('.').slice(1);
-  return (context) => {
-    const json = originalOf(context.get(root));
+  return (root) => {
+    const json = originalOf(root);
     if (typeof json !== 'object' || json === null) return [];
     const list = fields && valueAt(json, fields);
     if (fields && list === undefined) return [];
-    // Without `eval`, a path can only select: conditions are CEL.
     const matches: Match[] = Array.isArray(list)
       ? list.map((value: unknown, index) => ({ value, parent: list, parentProperty: index }))
-      : JSONPath({ path: `$${steps}`, json, eval: false, resultType: 'all' });
+      : search(json, steps);
     return matches.filter(({ value }) => value !== null).map(selectionOf);
   };
+}
+
+export function compilePath(path: string): (context: Context) => Selected[] {
+  const { root, steps } = splitPath(path);
+  const select = compileSteps(steps);
+  return (context) => select(context.get(root));
 }

@@ -18,6 +18,7 @@ const guardedForms = new WeakMap<object, object>();
 const secretMaps = new WeakSet<object>();
 
 let secretReads = 0;
+let hasGuards = false;
 
 /** Whatever was computed while this count rose depends on a Secret's values, and must not be shown. */
 export function secretReadCount(): number {
@@ -44,10 +45,12 @@ export function markedExact<T extends object>(holder: T): T {
   return holder;
 }
 
+const isNumberOrNull = (value: unknown): boolean => typeof value === 'number' || value === null;
+
 /** For a list or map that CEL has built. */
 export function exact<T extends object>(holder: T): T {
   const values = Array.isArray(holder) ? holder : holder instanceof Map ? [...holder.values()] : Object.values(holder);
-  if (values.some((value) => typeof value === 'number' || value === null)) exactValues.add(holder);
+  if (values.some(isNumberOrNull)) exactValues.add(holder);
   return holder;
 }
 
@@ -60,12 +63,14 @@ function isPlain(value: unknown): value is Record<string, unknown> {
 }
 
 function standingFor<T extends object>(original: object, copy: T): T {
+  hasGuards = true;
   return Object.defineProperty(copy, ORIGINAL, { value: originalOf(original) });
 }
 
 /** The node that a value was made from, which is how facts and positions recognise it. */
 export function originalOf(value: unknown): unknown {
-  return typeof value === 'object' && value !== null && ORIGINAL in value ? value[ORIGINAL] : value;
+  // Each fact asks this of each argument, and most runs meet no Secret.
+  return hasGuards && typeof value === 'object' && value !== null && ORIGINAL in value ? value[ORIGINAL] : value;
 }
 
 function guard(original: object, values: Record<string, unknown>, isSecret: (value: string) => boolean): object {
@@ -136,7 +141,7 @@ export function visibleForm(object: KubeObject): unknown {
 
 /** For a node that was reached around the getters: by a path, or as the `holder` in a fact's result. */
 export function guardedForm(node: unknown): unknown {
-  return guardedForms.get(node as object) ?? node;
+  return (hasGuards && guardedForms.get(node as object)) || node;
 }
 
 /** A list may hold one large node many times, and so be far longer in print than it is in memory. */

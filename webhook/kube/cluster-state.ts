@@ -93,6 +93,6 @@ export function firstRival<T extends KubeObject>(
     rival.metadata.name !== self.metadata.name ||
     rival.metadata.namespace !== self.metadata.namespace;
   if (state.admitting === self) return rivals.find(isOther);
-  const [first] = self[ORIGIN] ? liveFirst(rivals) : rivals;
+  const first = (self[ORIGIN] && rivals.length > 1 ? liveFirst(rivals) : rivals)[0];
   return first && isOther(first) ? (first as T) : undefined;
 }

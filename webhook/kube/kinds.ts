@@ -42,12 +42,12 @@ export type Resource = Readonly<{ group: string; version: string; resource: stri
 
 const ENTRIES = Object.entries(table.kinds) as [Kind, KindEntry][];
 
-export const BUILT_IN_KINDS: ReadonlyMap<Kind, Resource & KindEntry> = new Map(
+export const BUILT_IN_KINDS: ReadonlyMap<Kind, Resource & KindEntry & { readonly kind: Kind }> = new Map(
   ENTRIES.filter(([kind]) => !kind.includes('/')).map(([kind, entry]) => {
     const { apiVersion, scope } = entry;
     return [
       kind,
-      { ...entry, group: groupOf(apiVersion), version: apiVersion.replace(/.*\//, ''), namespaced: !scope },
+      { kind, ...entry, group: groupOf(apiVersion), version: apiVersion.replace(/.*\//, ''), namespaced: !scope },
     ];
   }),
 );

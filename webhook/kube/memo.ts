@@ -24,8 +24,10 @@ const noResults = (): unknown[] => [];
  * Each such function takes a slot for good, so none may be made per review.
  */
 export function perObject<K extends object, V>(compute: (key: K) => V): (key: K) => V {
-  const slot = slotCount++;
+  // Taken at the first call, so that the facts that a run never asks for leave no gaps in each object's results.
+  let slot: number | undefined;
   return (key) => {
+    slot ??= slotCount++;
     if (key !== lastObject) {
       lastResults = getOrCreate(resultsByObject, key, noResults);
       lastObject = key;

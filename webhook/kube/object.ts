@@ -82,7 +82,8 @@ export function referenceTo(object: KubeObject): ObjectReference {
 
 /** `default/data`, or the bare name of a cluster-scoped object. */
 export function qualifiedName(namespace: string | undefined, name: string): string {
-  return namespace ? `${namespace}/${name}` : name;
+  // It is the key of most lookups. A template would give a rope, which V8 compares slowly.
+  return namespace ? [namespace, name].join('/') : name;
 }
 
 /** `PersistentVolumeClaim default/data` */

@@ -9,11 +9,11 @@ export type SchemaType = string | { readonly list: SchemaType } | { readonly map
 export type Fields = Readonly<Record<string, SchemaType>>;
 
 // Generated from an API server's OpenAPI by scripts/generate-schema.js.
-const TYPES: Readonly<Record<string, Fields>> = schema.types;
+const TYPES: ReadonlyMap<SchemaType, Fields> = new Map<SchemaType, Fields>(Object.entries(schema.types));
 
 /** The fields of a built-in kind or a named type. Scalars, lists, maps, `any` and custom kinds have none. */
 export function fieldsOf(type: SchemaType): Fields | undefined {
-  return typeof type === 'string' && Object.hasOwn(TYPES, type) ? TYPES[type] : undefined;
+  return TYPES.get(type);
 }
 
 /** The type of `value.name`: a declared field, or any key of a map or of `any`. */

@@ -9,6 +9,8 @@ const TRUE = /^(?:y|Y|yes|Yes|YES|on|On|ON|true|True|TRUE)$/;
 const FALSE = /^(?:n|N|no|No|NO|off|Off|OFF|false|False|FALSE)$/;
 
 function resolveNumber(source: string): number | typeof NOT_RESOLVED {
+  // Many a text starts like a number, as a size or a flag does.
+  if (/[^-+._\da-fox]/i.test(source)) return NOT_RESOLVED;
   const digits = source.replaceAll('_', '').replace(/^[-+]/, '');
   const literal = /^0[0-7]+$/.test(digits) ? `0o${digits}` : digits;
   const value = /^[\d.]/.test(literal) ? Number(literal) : Number.NaN;

@@ -26,8 +26,8 @@ export function budgetFor({ length }: string): Budget {
 
 export function hasMoreValuesThan(limit: number, text: string): boolean {
   if (text.length <= limit) return false;
-  const marks = /[\n,[{]|- /g;
   let count = 0;
-  while (count <= limit && marks.test(text)) count++;
+  for (const mark of ['\n', ',', '[', '{', '- '])
+    for (let at = text.indexOf(mark); at >= 0 && count <= limit; at = text.indexOf(mark, at + 1)) count++;
   return count > limit;
 }

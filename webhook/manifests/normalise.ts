@@ -1,5 +1,5 @@
 import { applyDefaults, setNamespace } from '../kube/defaults.ts';
-import { kindOf, WORKLOAD_SHAPES } from '../kube/kinds.ts';
+import { BUILT_IN_KINDS, kindOf, WORKLOAD_SHAPES } from '../kube/kinds.ts';
 import { isRecord, type KubeObject, ORIGIN, type Origin } from '../kube/object.ts';
 import { podOf } from '../kube/pods/workload.ts';
 import { valueAt } from '../kube/pointer.ts';
@@ -20,6 +20,7 @@ export function normalise(
   fromChart = false,
 ): { object: KubeObject; mismatches: readonly Mismatch[] } {
   const { object, mismatches, placeholders, incomplete } = conform(written);
+  shareNames(object);
   // What Helm rendered is all there is, so what it lacks is a fault.
   const partial = isPatch || incomplete || (!fromChart && !isWhole(object));
   const namespaceOmitted = setNamespace(object, namespace);
@@ -37,6 +38,14 @@ export function normalise(
     emptyVolumeName: volumeName === '' || volumeName === null,
   };
   return { object, mismatches };
+}
+
+/** The table's own strings compare by identity, and these two are compared for every fact about the object. */
+function shareNames(object: { apiVersion: string; kind: string }): void {
+  const builtIn = BUILT_IN_KINDS.get(object.kind);
+  if (builtIn?.apiVersion !== object.apiVersion) return;
+  object.apiVersion = builtIn.apiVersion;
+  object.kind = builtIn.kind;
 }
 
 /** Whether it has what the API server demands of any object of its kind. */

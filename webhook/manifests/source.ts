@@ -88,10 +88,11 @@ export class Source {
 
   #lines(): number[] {
     if (this.#lineStarts) return this.#lineStarts;
-    this.#lineStarts = [0];
-    const lineBreak = /\r\n?|\n/g;
-    while (lineBreak.test(this.text)) this.#lineStarts.push(lineBreak.lastIndex);
-    return this.#lineStarts;
+    const text = this.text.includes('\r') ? this.text.replace(/\r(?!\n)/g, '\n') : this.text;
+    const starts = [0];
+    for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
+    this.#lineStarts = starts;
+    return starts;
   }
 }
 

@@ -2,7 +2,7 @@
 import type { Finding, Related } from '../engine/finding.ts';
 import { definitionFor } from '../engine/snapshot/snapshot.ts';
 import { groupBy, perObject } from '../kube/memo.ts';
-import { describeReference, type KubeObject, referenceTo } from '../kube/object.ts';
+import { describeReference, type KubeObject, nameOf, referenceTo } from '../kube/object.ts';
 import type { ReportedFinding, ReportedRelation } from './report.ts';
 
 type Placer = (finding: Finding, from: KubeObject) => ReportedRelation[] | undefined;
@@ -15,8 +15,10 @@ export function createRelationPlacer<S extends { readonly object: KubeObject }>(
   let byName: Map<string, S[]> | undefined;
 
   function subjectOf({ object: reference }: Related, from: KubeObject): S | undefined {
-    byName ??= groupBy(subjects, ({ object }) => [describeReference(referenceTo(object))]);
-    const namesakes = byName.get(describeReference(reference)) ?? [];
+    byName ??= groupBy(subjects, ({ object }) => [nameOf(object)]);
+    const sameName = byName.get(reference.name);
+    const namesakes = (sameName && byReferenceOf(sameName).get(describeReference(reference))) as S[] | undefined;
+    if (!namesakes) return undefined;
     if (namesakes.length < 2) return namesakes[0];
     const definitions = definitionsOf(namesakes);
     return namesakes[definitions.indexOf(definitionFor(from, definitions) as KubeObject)];
@@ -34,6 +36,10 @@ export function createRelationPlacer<S extends { readonly object: KubeObject }>(
       return { ...related, ...place, ...(removed && { removed }) };
     });
 }
+
+const byReferenceOf = perObject((subjects: readonly { readonly object: KubeObject }[]) =>
+  groupBy(subjects, ({ object }) => [describeReference(referenceTo(object))]),
+);
 
 const definitionsOf = perObject((namesakes: readonly { readonly object: KubeObject }[]) =>
   namesakes.map(({ object }) => object),

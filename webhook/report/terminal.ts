@@ -27,17 +27,22 @@ export function createStyle({ colour, width }: { readonly colour: boolean; reado
 
 export const PLAIN: Style = createStyle({ colour: false });
 
+/** Unicode's Cc, Zl, Zp and Bidi_Control, but for the line feed. Looking those classes up slows a short run. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it is for.
+const CONTROLS = /[\0-\t\v-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+
+export function escapeOf(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
 /** One line in which control characters, line breaks and direction overrides are shown rather than obeyed. */
 export function printable(text: string): string {
-  return text.replace(
-    /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return text.replace(CONTROLS, escapeOf).replaceAll('\n', escapeOf);
 }
 
 /** As `printable`, but the text keeps its lines. */
 export function printableLines(text: string): string {
-  return text.split(/\r?\n/).map(printable).join('\n');
+  return text.replaceAll('\r\n', '\n').replace(CONTROLS, escapeOf);
 }
 
 /** In a message or a remedy, an indented line is a command. Folding would break it. */

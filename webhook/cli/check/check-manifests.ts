@@ -1,11 +1,9 @@
 import { dirname } from 'node:path';
 import { type Comparable, introduced } from '../../engine/compare.ts';
-import { createEngine } from '../../engine/engine.ts';
 import type { Trace } from '../../engine/evaluate/trace.ts';
-import type { Finding } from '../../engine/finding.ts';
-import { combined } from '../../engine/plan/judge-change.ts';
+import type { Finding, Result } from '../../engine/finding.ts';
 import { ObjectStore } from '../../engine/snapshot/store.ts';
-
+import type { KubeObject } from '../../kube/object.ts';
 import { excerpt, locate } from '../../manifests/locate.ts';
 import type { Manifest, ManifestSet, ReadOptions } from '../../manifests/read.ts';
 import { assess } from '../../report/assess.ts';
@@ -14,11 +12,22 @@ import { idleRulesOf } from '../../report/idle-rules.ts';
 import { createReport, type Report, type ReportedFinding } from '../../report/report.ts';
 import { sourceOf } from '../../report/source.ts';
 import type { Rulebook } from '../../rules/rulebook.ts';
-import { errorsOfApplying } from './cluster-change.ts';
-import { type ClusterFacts, effectsOnCluster, storeWith } from './cluster-facts.ts';
+import type { ClusterFacts } from './cluster-facts.ts';
+
+interface Setting {
+  readonly store: ObjectStore;
+  readonly facts?: ClusterFacts;
+  readonly judge?: (object: KubeObject) => Result;
+  readonly effectsOf?: (object: KubeObject) => readonly Finding[];
+}
+
+/** What the files are judged among. The caller passes a cluster's, whose code a plain check need not load. */
+export type Surroundings = (rulebook: Rulebook, set: ManifestSet, trace?: Trace) => Setting;
+
+const alone: Surroundings = (_, { manifests }) => ({ store: new ObjectStore(manifests.map(({ object }) => object)) });
 
 interface CheckOptions {
-  readonly facts?: ClusterFacts;
+  readonly surroundings?: Surroundings;
   readonly baseline?: readonly Comparable[];
   readonly allowEmpty?: boolean;
   readonly renderedFrom?: (manifest: Manifest) => string | undefined;
@@ -44,17 +53,13 @@ export function placeOf(
 
 /** What `validate` and the library share: from manifests that are read to the report. */
 export function checkManifests(rulebook: Rulebook, set: ManifestSet, options: CheckOptions): Checked {
-  const { facts, baseline, allowEmpty, renderedFrom, onProgress, trace } = options;
+  const { surroundings = alone, baseline, allowEmpty, renderedFrom, onProgress, trace } = options;
   const { manifests, files, skipped, unrendered } = set;
-  const objects = manifests.map(({ object }) => object);
-  const store = facts ? storeWith(facts, objects) : new ObjectStore(objects);
-  const effectsOf = facts && effectsOnCluster(rulebook, facts, store);
-  const engine = createEngine(rulebook, store, { now: Date.now, trace });
-  const errorsOf = facts && errorsOfApplying(rulebook, facts, set);
+  const { facts, store, judge, effectsOf } = surroundings(rulebook, set, trace);
 
   const { parts, context } = assess(rulebook, store, manifests, {
     now: Date.now,
-    judge: errorsOf ? (object) => combined(errorsOf(object), engine.judge(object)) : engine.judge,
+    judge,
     placeOf: (manifest, finding) => placeOf(manifest, finding, renderedFrom),
     effectsOf,
     policies: { redacted: facts?.takenAt !== undefined, namespace: facts?.namespace, trace },
@@ -80,7 +85,6 @@ export function checkManifests(rulebook: Rulebook, set: ManifestSet, options: Ch
       files,
       skipped,
       unrendered,
-
       unchecked: facts?.unchecked,
     }),
     context: {

@@ -1,6 +1,7 @@
 /** Files that are applied over a cluster, as a change. */
+import { createEngine } from '../../engine/engine.ts';
 import type { Result } from '../../engine/finding.ts';
-import { changeRulesOf } from '../../engine/plan/judge-change.ts';
+import { changeRulesOf, combined } from '../../engine/plan/judge-change.ts';
 import { planChange } from '../../engine/plan/plan.ts';
 import type { Cluster } from '../../engine/plan/sides.ts';
 import type { States } from '../../kube/changes/apply.ts';
@@ -9,7 +10,8 @@ import { type KubeObject, ORIGIN } from '../../kube/object.ts';
 import type { Manifest, ManifestSet } from '../../manifests/read.ts';
 import { trail } from '../../manifests/yaml/trail.ts';
 import type { Rulebook } from '../../rules/rulebook.ts';
-import { type ClusterFacts, storeWith } from './cluster-facts.ts';
+import type { Surroundings } from './check-manifests.ts';
+import { type ClusterFacts, effectsOnCluster, storeWith } from './cluster-facts.ts';
 
 export function clusterOf(facts: ClusterFacts): Cluster {
   return {
@@ -40,11 +42,7 @@ export function statesOf({ manifests }: ManifestSet): States {
 }
 
 /** For `validate`: what will break when an object is applied over its running version. The rest of a plan is `plan`'s. */
-export function errorsOfApplying(
-  rulebook: Rulebook,
-  facts: ClusterFacts,
-  set: ManifestSet,
-): (object: KubeObject) => Result {
+function errorsOfApplying(rulebook: Rulebook, facts: ClusterFacts, set: ManifestSet): (object: KubeObject) => Result {
   const after = set.manifests.map(({ object }) => object);
   const plan = planChange(
     rulebook,
@@ -56,5 +54,19 @@ export function errorsOfApplying(
   return (object) => {
     const { findings, waived, failures } = judge(applied.get(object) ?? object, ({ planOnly }) => planOnly === true);
     return { findings: findings.filter(({ severity }) => severity === 'error'), waived, unknown: [], failures };
+  };
+}
+
+/** The files as they would be if they were applied to that cluster. */
+export function amidCluster(facts: ClusterFacts): Surroundings {
+  return (rulebook, set, trace) => {
+    const store = storeWith(
+      facts,
+      set.manifests.map(({ object }) => object),
+    );
+    const effectsOf = effectsOnCluster(rulebook, facts, store);
+    const engine = createEngine(rulebook, store, { now: Date.now, trace });
+    const errorsOf = errorsOfApplying(rulebook, facts, set);
+    return { facts, store, effectsOf, judge: (object) => combined(errorsOf(object), engine.judge(object)) };
   };
 }

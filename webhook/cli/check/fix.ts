@@ -16,6 +16,7 @@ import { styleFor, writeOutput } from '../output/write.ts';
 import { loadRulebook } from '../rulebook.ts';
 import { readSnapshot } from '../stored/snapshot-file.ts';
 import { checkManifests, exclusionsOf } from './check-manifests.ts';
+import { amidCluster } from './cluster-change.ts';
 import { storeWith } from './cluster-facts.ts';
 import { mapUninterrupted } from './uninterrupted.ts';
 
@@ -50,7 +51,7 @@ export async function fix(paths: string[], flags: FixFlags): Promise<ExitCode> {
   const drafts = settled.flat();
 
   const manifests = drafts.map(({ manifest, object }) => ({ ...manifest, object }));
-  const checked = checkManifests(rulebook, { ...set, manifests }, { facts }).report;
+  const checked = checkManifests(rulebook, { ...set, manifests }, { surroundings: facts && amidCluster(facts) }).report;
   const report = { ...checked, errors: [...checked.errors, ...brokenFixes(drafts)] };
   // With --dry-run, standard output holds the diff alone, so that it can be piped.
   const stream = flags.dryRun ? process.stderr : process.stdout;

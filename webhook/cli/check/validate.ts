@@ -64,10 +64,11 @@ async function check(paths: string[], flags: ValidateFlags, progress: Progress):
   const facts = client
     ? await (await import('./read-facts.ts')).readWidestFacts(client, rulebook, home ?? client.namespace)
     : saved;
+  const surroundings = facts && (await import('./cluster-change.ts')).amidCluster(facts);
   const trace = flags.trace === undefined ? undefined : traceOf(flags.trace);
   if (trace) progress.clear();
   const onProgress = trace ? undefined : progress.stage('Checking', 'object');
   const checkSet = (one: ManifestSet, allowEmpty = flags.allowEmpty): Checked =>
-    checkManifests(rulebook, one, { facts, baseline, allowEmpty, renderedFrom, onProgress, trace });
+    checkManifests(rulebook, one, { surroundings, baseline, allowEmpty, renderedFrom, onProgress, trace });
   return rendered ? rendered.check(({ after }) => checkSet(after, true)) : checkSet(set);
 }

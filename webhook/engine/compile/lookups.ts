@@ -1,4 +1,3 @@
-import type { Cel } from '../../expression/cel.ts';
 import type { Expression } from '../../expression/context.ts';
 import { mayCarrySecret, originalOf, visibleForm } from '../../expression/values.ts';
 import { requireCoverage } from '../../kube/cluster-state.ts';
@@ -17,11 +16,11 @@ const builtInOnly = perObject((objects: readonly KubeObject[]) =>
   objects.some(operatorOf) ? objects.filter((object) => !operatorOf(object)) : objects,
 );
 
-export function compileLookup(cel: Cel, lookup: Lookup): Expression {
+/** The lookup's `name`, `namespace` and `key`, compiled. */
+export type LookupParts = readonly (Expression | undefined)[];
+
+export function compileLookup(lookup: Lookup, [name, namespace, key]: LookupParts): Expression {
   const { kind, index, labels } = lookup;
-  const [name, namespace, key] = [lookup.name, lookup.namespace, lookup.key].map(
-    (source) => source && cel.compile(source),
-  );
   const carriesLabels = (object: KubeObject): boolean =>
     matchesSelector({ matchLabels: labels }, object.metadata.labels);
   const clusterScoped = BUILT_IN_KINDS.get(kind)?.namespaced === false;

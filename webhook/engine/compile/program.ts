@@ -10,6 +10,7 @@ import { type Cases, casesOf, type Rule } from '../../rules/rule.ts';
 import type { Loop } from '../../rules/rule-schema.ts';
 import { type Config, clusterModeOf } from '../../rules/rulebook.ts';
 import { compileLookup } from './lookups.ts';
+import { Screening } from './screening.ts';
 
 export type Condition = (context: Context) => boolean;
 
@@ -29,6 +30,7 @@ export interface Program {
   readonly loops: readonly CompiledLoop[];
   readonly when: Condition;
   readonly assert: Condition;
+  readonly screening: Screening;
 }
 
 export function compileCondition(cel: Cel, source: string | undefined): Condition {
@@ -73,10 +75,14 @@ export function compileRule(cel: Cel, rule: Rule, config: Config): Program {
     mode: clusterModeOf(config, rule),
     definitions: new Map([
       ...Object.entries(spec.let ?? {}).map(([name, source]) => [name, cel.compile(source)] as const),
-      ...Object.entries(spec.lookups ?? {}).map(([name, lookup]) => [name, compileLookup(cel, lookup)] as const),
+      ...Object.entries(spec.lookups ?? {}).map(([name, lookup]) => {
+        const parts = [lookup.name, lookup.namespace, lookup.key].map((part) => (part ? cel.compile(part) : undefined));
+        return [name, compileLookup(lookup, parts)] as const;
+      }),
     ]),
     loops: compileLoops(cel, spec.forEach),
     when: compileCondition(cel, spec.when),
     assert: compileCondition(cel, spec.assert),
+    screening: new Screening(spec),
   };
 }

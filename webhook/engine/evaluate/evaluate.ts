@@ -64,6 +64,12 @@ export class Evaluator {
   #judge(claim: unknown, embeddedPod?: KubeObject): boolean {
     const { object } = this.evaluation;
     const scope = this.#scope;
+    const { screening } = this.#program;
+    if (!this.#trace) {
+      scope.begin(this.#program, claim, embeddedPod);
+      if (screening.passes(scope, this.evaluation.screenAfter)) return true;
+      if (scope.overrun) screening.stop();
+    }
     scope.begin(this.#program, claim, embeddedPod);
     scope.onBind = this.#trace && this.#sayBinding;
     if (claim && claim !== object) scope.onBind?.('claim');

@@ -18,4 +18,5 @@ export interface Evaluation {
   readonly request?: RequestAttributes;
   readonly now: () => number;
   readonly withEdits: boolean;
+  readonly screenAfter?: number;
 }

@@ -52,7 +52,7 @@ export class Scope extends Limits implements Context {
 
   get(name: string): unknown {
     const entry = this.#find(name) ?? this.#define(name);
-    if (!entry) return this.#given(name);
+    if (!entry) return this.given(name);
     if (entry.depth > this.#deepestRead) this.#deepestRead = entry.depth;
     if (entry.secret) noteSecretRead();
     if (entry.error) throw entry.error;
@@ -100,7 +100,8 @@ export class Scope extends Limits implements Context {
     return undefined;
   }
 
-  #given(name: string): unknown {
+  /** A name that the engine binds, and not the rule. */
+  given(name: string): unknown {
     const { object, request } = this.evaluation;
     switch (name) {
       case 'claim':

@@ -1,9 +1,10 @@
 import type { KubeObject } from '../../kube/object.ts';
 import { compareObjects, NO_OBJECTS } from './snapshot.ts';
 
-interface Crowd {
-  readonly members: Set<KubeObject>;
-  sorted?: readonly KubeObject[];
+class Crowd {
+  sorted: readonly KubeObject[] | undefined;
+
+  constructor(readonly members: Set<KubeObject>) {}
 }
 
 /** Objects by key. Reading a key gives the same array until that key changes, so facts can be memoised on it. */
@@ -14,7 +15,7 @@ export class Buckets {
   add(key: string, object: KubeObject): void {
     const bucket = this.#buckets.get(key);
     if (!bucket) this.#buckets.set(key, [object]);
-    else if (!('members' in bucket)) this.#buckets.set(key, { members: new Set([bucket[0], object]) });
+    else if (!(bucket instanceof Crowd)) this.#buckets.set(key, new Crowd(new Set([bucket[0], object])));
     else {
       bucket.members.add(object);
       bucket.sorted = undefined;
@@ -23,7 +24,7 @@ export class Buckets {
 
   remove(key: string, object: KubeObject): void {
     const bucket = this.#buckets.get(key);
-    if (bucket && 'members' in bucket) {
+    if (bucket instanceof Crowd) {
       bucket.members.delete(object);
       bucket.sorted = undefined;
       if (bucket.members.size === 0) this.#buckets.delete(key);
@@ -32,7 +33,7 @@ export class Buckets {
 
   get(key: string): readonly KubeObject[] {
     const bucket = this.#buckets.get(key) ?? NO_OBJECTS;
-    if (!('members' in bucket)) return bucket;
+    if (!(bucket instanceof Crowd)) return bucket;
     bucket.sorted ??= [...bucket.members].sort(compareObjects);
     return bucket.sorted;
   }
@@ -40,7 +41,7 @@ export class Buckets {
   everything(): KubeObject[] {
     const objects: KubeObject[] = [];
     for (const bucket of this.#buckets.values()) {
-      for (const object of 'members' in bucket ? bucket.members : bucket) objects.push(object);
+      for (const object of bucket instanceof Crowd ? bucket.members : bucket) objects.push(object);
     }
     return objects;
   }

@@ -7,7 +7,7 @@ import { isSpokenFor } from '../../kube/pods/workload.ts';
 
 export type { Coverage, Snapshot } from '../../kube/cluster-state.ts';
 
-export const NO_OBJECTS: readonly KubeObject[] = Object.freeze([]);
+export const NO_OBJECTS: readonly KubeObject[] = [];
 
 /** The order of every lookup's result, so that no finding depends on the order of files or events. */
 export function compareObjects(left: KubeObject, right: KubeObject): number {
@@ -19,16 +19,18 @@ export function compareObjects(left: KubeObject, right: KubeObject): number {
   );
 }
 
+const byFileOf = perObject((objects: readonly KubeObject[]) => groupBy(objects, (object) => [object[ORIGIN]?.file]));
+
 const placesOf = perObject((objects: readonly KubeObject[]) => ({
-  byFile: groupBy(objects, (object) => [object[ORIGIN]?.file]),
   byDirectory: groupBy(objects, (object) => [object[ORIGIN]?.directory]),
   near: new Map<string, readonly KubeObject[]>(),
 }));
 
 /** The objects that come from a cluster or from the directory of `from`. */
 export function nearTo(from: KubeObject, objects: readonly KubeObject[]): readonly KubeObject[] {
-  const directory = from[ORIGIN]?.directory;
-  if (directory === undefined || objects.length === 0) return objects;
+  const directory = objects.length > 0 ? from[ORIGIN]?.directory : undefined;
+  if (directory === undefined) return objects;
+  if (objects.length === 1 && objects[0]?.[ORIGIN]?.directory === directory) return objects;
   const { byDirectory, near } = placesOf(objects);
   const [beside, live] = [byDirectory.get(directory), byDirectory.get(undefined)];
   if (!beside || !live) return beside ?? live ?? NO_OBJECTS;
@@ -41,8 +43,8 @@ export function definitionFor(
   definitions: readonly KubeObject[],
 ): KubeObject | undefined {
   if (definitions.length < 2) return definitions[0];
-  const { byFile, byDirectory } = placesOf(definitions);
-  const closest = byFile.get(from?.[ORIGIN]?.file) ?? byDirectory.get(from?.[ORIGIN]?.directory);
+  const { file, directory } = from?.[ORIGIN] ?? {};
+  const closest = byFileOf(definitions).get(file) ?? placesOf(definitions).byDirectory.get(directory);
   return closest?.length === 1 ? closest[0] : undefined;
 }
 

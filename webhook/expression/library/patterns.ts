@@ -16,7 +16,7 @@ export function compilePattern(pattern: string): re2js.RE2JS {
     throw new Error(`a pattern may have at most ${MAX_PATTERN_LENGTH} characters`);
   if (patterns.size > MAX_CACHED_PATTERNS) patterns.clear();
   return getOrCreate(patterns, pattern, () =>
-    (createRequire(import.meta.url)('re2js') as typeof re2js).RE2JS.compile(pattern),
+    (createRequire(import.meta.filename)('re2js') as typeof re2js).RE2JS.compile(pattern),
   );
 }
 

@@ -2,7 +2,8 @@ import { lengthOf } from './conversions.ts';
 import { type Budget, CHARACTER, type LibraryFunction } from './function.ts';
 import { format, quote } from './printf.ts';
 
-const SPACE = /\p{White_Space}/u;
+/** Unicode's White_Space. Looking that class up would slow every start. */
+const SPACE = /[^\S\ufeff]|\x85/;
 
 /** CEL counts code points, and JavaScript UTF-16 units. Undefined beyond the end. */
 function offsetOf(text: string, index: bigint): number | undefined {

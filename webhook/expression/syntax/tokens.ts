@@ -74,6 +74,9 @@ function numberOf({ 1: double, 2: whole = '', 3: unsigned, index }: RegExpExecAr
 }
 
 export function tokenAt(source: string, position: number): Token {
+  // Half of all tokens, which saves trying each pattern.
+  const next = source[position];
+  if (next && '()[]{},?'.includes(next)) return { kind: next, value: undefined, start: position, end: position + 1 };
   SPACE.lastIndex = position;
   SPACE.test(source);
   const start = SPACE.lastIndex;

@@ -56,6 +56,12 @@ export function operandsOf(condition: Node): string[] {
   return outermost.flatMap(within).map(sourceOf);
 }
 
+/** After one `?`, the rest of a chain is optional too. */
+export function isOptionalChain(node: Node): boolean {
+  if (node.op === '.?' || node.op === '[?]') return true;
+  return (node.op === '.' || node.op === '[]') && isOptionalChain(node.args[0]);
+}
+
 export function literalText(node: Node): string | undefined {
   return node.op === 'value' && typeof node.args === 'string' ? node.args : undefined;
 }

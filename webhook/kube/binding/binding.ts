@@ -112,6 +112,28 @@ function outcomeOf(state: ClusterState, site: ClaimSite, claimClass: ClaimClass,
   };
 }
 
+/** Field by field, so that all bindings have one hidden class: most rules on claims read them. */
+function withOutcome(facts: ClassFacts, result: BindingResult): Binding {
+  const { name, className, classSource, classText, classesKnown, storageClass, provisioner, delayed } = facts;
+  const { outcome, volume, prebinding, waiting, fitting, settled } = result;
+  return {
+    name,
+    className,
+    classSource,
+    classText,
+    classesKnown,
+    storageClass,
+    provisioner,
+    delayed,
+    outcome,
+    volume,
+    prebinding,
+    waiting,
+    fitting,
+    settled,
+  };
+}
+
 export const bindingOf: (state: ClusterState, site: ClaimSite) => Binding = perState((state, site) => {
   requireCoverage(state, 'PersistentVolume');
   requireCoverage(state, 'StorageClass');
@@ -142,5 +164,5 @@ export const bindingOf: (state: ClusterState, site: ClaimSite) => Binding = perS
     provisioner: provisioner === NO_PROVISIONER ? '' : provisioner,
     delayed: storageClass?.volumeBindingMode === 'WaitForFirstConsumer',
   };
-  return Object.assign(facts, outcomeOf(state, site, claimClass, facts));
+  return withOutcome(facts, outcomeOf(state, site, claimClass, facts));
 });

@@ -14,7 +14,7 @@ import { markup } from './markup.ts';
 
 /** The build makes these from html/browser/. */
 function asset(name: string): { readonly source: string; readonly hash: string } {
-  const source = readFileSync(createRequire(import.meta.url).resolve(`#page/${name}`), 'utf8');
+  const source = readFileSync(createRequire(import.meta.filename).resolve(`#page/${name}`), 'utf8');
   return { source, hash: `'sha256-${createHash('sha256').update(source).digest('base64')}'` };
 }
 
