@@ -116,8 +116,9 @@ export function conformed(object: KubeObject, place: string): KubeObject {
 function isDeeperThan(levels: number, node: unknown): boolean {
   if (typeof node !== 'object' || node === null) return false;
   if (levels === 0) return true;
-  if (Array.isArray(node)) return node.some((item) => isDeeperThan(levels - 1, item));
-  for (const key in node) if (isDeeperThan(levels - 1, (node as Record<string, unknown>)[key])) return true;
+  if (Array.isArray(node)) {
+    for (const item of node) if (isDeeperThan(levels - 1, item)) return true;
+  } else for (const key in node) if (isDeeperThan(levels - 1, (node as Record<string, unknown>)[key])) return true;
   return false;
 }
 

@@ -17,6 +17,8 @@ export function describeCall(name: string, isMethod: boolean, types: readonly st
   return isMethod ? `${types[0]}.${name}(${types.slice(1).join(', ')})` : `${name}(${types.join(', ')})`;
 }
 
+const withItems = (value: unknown): unknown => (Array.isArray(value) ? itemsOf(value) : value);
+
 /** `count` includes a method's receiver. */
 export function dispatcherFor(name: string, isMethod: boolean, count: number): Call {
   const overloads = overloadsOf(name)
@@ -31,7 +33,7 @@ export function dispatcherFor(name: string, isMethod: boolean, count: number): C
       let index = 0;
       while (index < count && (accepted[index]?.includes(typeNameOf(values[index])) ?? true)) index++;
       if (index < count) continue;
-      const result = call(budget, ...values.map((value) => (Array.isArray(value) ? itemsOf(value) : value)));
+      const result = call(budget, ...(values.some(Array.isArray) ? values.map(withItems) : values));
       return givesList ? exact(result as unknown[]) : result;
     }
     throw new Error(`no such overload: ${describeCall(name, isMethod, values.map(typeNameOf))}`);

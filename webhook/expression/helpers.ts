@@ -32,6 +32,12 @@ function repeatsOf(items: readonly unknown[], field: string): Repeat[] {
   return repeats;
 }
 
+function firstByOf(items: readonly unknown[], field: string): Map<unknown, unknown> {
+  const firsts = new Map<unknown, unknown>();
+  for (let index = items.length - 1; index >= 0; index--) firsts.set(select(items[index], field), items[index]);
+  return firsts;
+}
+
 export const HELPERS: readonly Fact[] = [
   {
     signature: 'repeats(items: list<T>, field: string): list<Repeat<T>>',
@@ -41,8 +47,7 @@ export const HELPERS: readonly Fact[] = [
   {
     signature: 'firstBy(items: list<T>, field: string): map<T>',
     description: 'For each value of that field, the first item that has it.',
-    call: (_, items: readonly unknown[], field: string) =>
-      new Map(items.toReversed().map((item) => [select(item, field), item])),
+    call: (_, items: readonly unknown[], field: string) => firstByOf(items, field),
   },
   {
     signature: 'unknown(needs: string): dyn',

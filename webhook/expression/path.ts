@@ -55,10 +55,14 @@ export function compileSteps(steps: string): (root: unknown) => Selected[] {
     if (typeof json !== 'object' || json === null) return [];
     const list = fields && valueAt(json, fields);
     if (fields && list === undefined) return [];
-    const matches: Match[] = Array.isArray(list)
-      ? list.map((value: unknown, index) => ({ value, parent: list, parentProperty: index }))
-      : search(json, steps);
-    return matches.filter(({ value }) => value !== null).map(selectionOf);
+    if (!Array.isArray(list))
+      return search(json, steps)
+        .filter(({ value }) => value !== null)
+        .map(selectionOf);
+    const selected: Selected[] = [];
+    for (let index = 0; index < list.length; index++)
+      if (list[index] !== null) selected.push(selectionOf({ value: list[index], parent: list, parentProperty: index }));
+    return selected;
   };
 }
 

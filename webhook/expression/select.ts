@@ -68,7 +68,7 @@ export function keysOf(map: CelMap): unknown[] {
 }
 
 export function hasKey(map: unknown, key: unknown): boolean {
-  return isExact(map) && !(map instanceof Map)
+  return !(map instanceof Map) && isExact(map)
     ? typeof key === 'string' && Object.hasOwn(map as object, key)
     : select(map, key) !== undefined;
 }

@@ -31,7 +31,7 @@ export function noteSecretRead(): void {
 
 /** Whether the node is the `data`, `stringData` or annotations of a Secret that a rule has seen, or holds a nested one. */
 export function isSecretMap(node: unknown): boolean {
-  return secretMaps.has(node as object);
+  return hasGuards && secretMaps.has(node as object);
 }
 
 /** Whether a list or map holds its values as they are, so that `1.0` is a double in it and null a value. */

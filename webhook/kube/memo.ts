@@ -11,13 +11,28 @@ export function getOrCreate<K, V>(
   return value;
 }
 
-// A weak entry is costly to make and to collect, so all that is known of one object shares one.
-const resultsByObject = new WeakMap<object, unknown[]>();
+class Itself {
+  constructor(object: object) {
+    // biome-ignore lint/correctness/noConstructorReturn: a subclass then adds its fields to that object.
+    return object;
+  }
+}
+
+/**
+ * Keeps the results for an object in a private field of it, which no copy, comparison or print sees. In a WeakMap they
+ * would outlive V8's quick collections, and each review would leave garbage for a full one.
+ */
+class Results extends Itself {
+  readonly #slots: unknown[] = [];
+
+  static of(object: object): unknown[] {
+    return (#slots in object ? object : new Results(object)).#slots;
+  }
+}
+
 let slotCount = 0;
 let lastObject: object | undefined;
 let lastResults: unknown[] = [];
-
-const noResults = (): unknown[] => [];
 
 /**
  * Computes once per object or index bucket. Both are immutable, so the result lives exactly as long as it holds.
@@ -29,7 +44,7 @@ export function perObject<K extends object, V>(compute: (key: K) => V): (key: K)
   return (key) => {
     slot ??= slotCount++;
     if (key !== lastObject) {
-      lastResults = getOrCreate(resultsByObject, key, noResults);
+      lastResults = Results.of(key);
       lastObject = key;
     }
     const results = lastResults;

@@ -29,7 +29,9 @@ const UNMARKED: SyncStep = { hook: '', events: [], deletePolicies: [], phase: 0,
 
 const isMark = (key: string): boolean => key.startsWith(ARGO) || key.startsWith('helm.sh/hook');
 
-export function syncStepOf({ metadata: { annotations = {}, labels = {} } }: KubeObject): SyncStep {
+export function syncStepOf({ metadata }: KubeObject): SyncStep {
+  if (!metadata.annotations && !metadata.labels) return UNMARKED;
+  const { annotations = {}, labels = {} } = metadata;
   if (!Object.keys(annotations).some(isMark) && !Object.keys(labels).some(isMark)) return UNMARKED;
   const listed = (key: string): string[] =>
     (annotations[key] ?? '')

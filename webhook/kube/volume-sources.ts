@@ -38,17 +38,17 @@ const IN_POD = new Map(
 
 const IN_VOLUME = new Map(Object.entries({ ...SHARED, csi: ['driver', 'volumeHandle'], local: ['path'] }));
 
-function incomplete(holder: unknown, volumeName: string, required: ReadonlyMap<string, string[]>): IncompleteSource[] {
-  const found: IncompleteSource[] = [];
-  if (!isRecord(holder)) return found;
+function check(found: IncompleteSource[], holder: unknown, volumeName: string, required: typeof IN_POD): void {
+  if (!isRecord(holder)) return;
   for (const type in holder) {
     const missing = required.get(type)?.filter((field) => !childOf(holder[type], field));
     if (missing?.length) found.push({ type, volumeName, missing, holder });
   }
-  return found;
 }
 
 export function incompleteSourcesOf(object: KubeObject): IncompleteSource[] {
-  if (kindOf(object) === 'PersistentVolume') return incomplete(object.spec, nameOf(object), IN_VOLUME);
-  return (podSpecOf(object).volumes ?? []).flatMap((volume) => incomplete(volume, volume.name, IN_POD));
+  const found: IncompleteSource[] = [];
+  if (kindOf(object) === 'PersistentVolume') check(found, object.spec, nameOf(object), IN_VOLUME);
+  else for (const volume of podSpecOf(object).volumes ?? []) check(found, volume, volume.name, IN_POD);
+  return found;
 }

@@ -7,6 +7,7 @@ import { createBodyReader, Refusal } from './body.ts';
 import { LARGE_REVIEW_BYTES, type LargeReviews } from './large-reviews/large-reviews.ts';
 import { type Log, logDecision } from './log.ts';
 import type { Metrics } from './metrics.ts';
+import { together } from './together.ts';
 
 interface AppOptions {
   /** Asked once for each review, so that a reload never changes the rules halfway through one. */
@@ -25,6 +26,7 @@ export function createApp({ context, notReady, largeReviews, metrics, log }: App
     return async (incoming, response) => {
       const body = await readBody(incoming);
       const started = performance.now();
+      await together();
       const { request, result, answer } = await (body.length < LARGE_REVIEW_BYTES
         ? handleReview(webhook, body.toString(), context())
         : largeReviews.handle(webhook, body, context()));

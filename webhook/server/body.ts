@@ -46,7 +46,7 @@ export function createBodyReader(): BodyReader {
       request.on('data', take);
       request.on('error', () => refuse(400, 'the request ended early'));
       request.on('end', () => {
-        resolve(Buffer.concat(chunks));
+        resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks));
         release();
       });
     });

@@ -50,7 +50,7 @@ export function candidatesOf(rulebook: Rulebook, occasion: Occasion): readonly C
   const { cel, programs, byKind } = cacheOf(rulebook);
   const { kind, hasClaims, request } = occasion;
   const claims = hasClaims ? 'claims' : '';
-  const key = request ? `${claims} ${request.operation} ${request.subresource ?? ''}` : claims;
+  const key = request ? [claims, request.operation, request.subresource ?? ''].join(' ') : claims;
   const known = byKind.get(kind)?.get(key);
   if (known) return known;
   const candidates: Candidate[] = [];

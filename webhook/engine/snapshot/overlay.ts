@@ -1,6 +1,6 @@
 import { type Index, indexOf } from '../../kube/indexes.ts';
 import { type Kind, kindOf } from '../../kube/kinds.ts';
-import { getOrCreate, groupBy } from '../../kube/memo.ts';
+import { getOrCreate } from '../../kube/memo.ts';
 import { type KubeObject, nameOf, ORIGIN } from '../../kube/object.ts';
 import { membersOf } from '../../kube/operators/table.ts';
 import { compareObjects, nearTo, type Snapshot } from './snapshot.ts';
@@ -20,13 +20,21 @@ interface ChangedKeys {
   readonly buckets: Map<string, readonly KubeObject[]>;
 }
 
+function file(byKey: Map<string, KubeObject[]>, index: Index, object: KubeObject): void {
+  for (const key of index.keysOf(object)) {
+    const objects = byKey.get(key);
+    if (!objects) byKey.set(key, [object]);
+    else if (objects.at(-1) !== object) objects.push(object);
+  }
+}
+
 function keysChangedIn(index: Index, changes: readonly Change[]): ChangedKeys {
-  const byKey = (side: 'object' | 'replaced'): Map<string, KubeObject[]> =>
-    groupBy(
-      changes.map((change) => change[side]).filter((object) => object !== undefined),
-      (object) => new Set(index.keysOf(object)),
-    );
-  return { added: byKey('object'), removed: byKey('replaced'), buckets: new Map() };
+  const [added, removed] = [new Map<string, KubeObject[]>(), new Map<string, KubeObject[]>()];
+  for (const { object, replaced } of changes) {
+    if (object) file(added, index, object);
+    if (replaced) file(removed, index, replaced);
+  }
+  return { added, removed, buckets: new Map() };
 }
 
 /** The snapshot as it would be after some writes. It copies only the index buckets that they touch. */
@@ -49,9 +57,8 @@ export function withChanges(base: Snapshot, put: readonly KubeObject[], deleted:
     if (!added.has(key) && !removed.has(key)) return found;
     return getOrCreate(buckets, `${kind} ${key}`, () => {
       const kept = found.filter((object) => !removed.get(key)?.includes(object));
-      return [...kept, ...(added.get(key) ?? []).filter((object) => kinds.includes(kindOf(object)))].sort(
-        compareObjects,
-      );
+      const merged = [...kept, ...(added.get(key) ?? []).filter((object) => kinds.includes(kindOf(object)))];
+      return merged.length > 1 ? merged.sort(compareObjects) : merged;
     });
   }
 

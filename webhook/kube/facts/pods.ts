@@ -9,9 +9,11 @@ import { spreadOf } from '../pods/placement.ts';
 import { containersOf, isActive, isLongRunning, podCount, podSpecOf, rolloutOf } from '../pods/workload.ts';
 import type { Fact } from './fact.ts';
 
-const volumeNamesOf = perObject(
-  (workload: KubeObject) => new Map([...volumeSourcesOf(workload).keys()].map((name) => [name, true])),
-);
+const volumeNamesOf = perObject((workload: KubeObject) => {
+  const names = new Map<string, boolean>();
+  for (const name of volumeSourcesOf(workload).keys()) names.set(name, true);
+  return names;
+});
 
 export const POD_FACTS: readonly Fact[] = [
   {
@@ -39,9 +41,9 @@ export const POD_FACTS: readonly Fact[] = [
     description:
       "A StatefulSet's claim templates, an operator's storage blocks, and the templates of ephemeral volumes.",
     call: (_, workload: KubeObject) =>
-      claimSitesOf(workload).flatMap(({ form, claim, operator }) =>
-        form === 'claim' || operator?.incomplete ? [] : [claim],
-      ),
+      claimSitesOf(workload)
+        .filter(({ form, operator }) => form !== 'claim' && !operator?.incomplete)
+        .map(({ claim }) => claim),
   },
   {
     signature: 'podCount(workload: Object): int',

@@ -108,9 +108,11 @@ export function blocksOf({ common, storage = [] }: OperatorEntry): StorageBlock[
 
 /** As `expandKind`, with the kinds of operators. It gives the same array until the table changes. */
 export function membersOf(name: string): readonly Kind[] {
-  return getOrCreate(members, name, () => {
-    if (name === OPERATOR_RESOURCE) return [...entries.keys()];
-    const joining = [...entries].filter(([, { workload }]) => name === 'Claim' || (name === 'Workload' && workload));
-    return [...expandKind(name), ...joining.map(([kind]) => kind)];
-  });
+  return getOrCreate(members, name, listMembers);
+}
+
+function listMembers(name: string): readonly Kind[] {
+  if (name === OPERATOR_RESOURCE) return [...entries.keys()];
+  const joining = [...entries].filter(([, { workload }]) => name === 'Claim' || (name === 'Workload' && workload));
+  return [...expandKind(name), ...joining.map(([kind]) => kind)];
 }

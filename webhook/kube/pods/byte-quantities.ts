@@ -2,7 +2,7 @@
 import { claimSitesOf } from '../binding/claim-sites.ts';
 import { hasPlaceholder, type KubeObject } from '../object.ts';
 import { NANOS_PER_UNIT, parseQuantity } from '../quantity.ts';
-import type { PersistentVolume, Quantity } from '../types.ts';
+import type { Container, PersistentVolume, Quantity } from '../types.ts';
 import { unrendered } from '../undecided.ts';
 import { containersOf, podSpecOf } from './workload.ts';
 
@@ -40,19 +40,19 @@ export function byteQuantitiesBelow(object: KubeObject, bytes: bigint): ByteQuan
     if (nanos > 0n && nanos < bytes * NANOS_PER_UNIT)
       found.push({ field, role, of, text: String(value), holder, copies, key });
   }
-  const podSpec = podSpecOf(object);
-  const claims = claimSitesOf(object).map(({ name, claim }) => ({ name, resources: claim.spec?.resources }));
-  for (const { name, resources } of [
-    ...containersOf(podSpec),
-    ...claims,
-    { name: 'pod', resources: podSpec.resources },
-  ]) {
-    for (const key of resources ? BYTE_RESOURCES : []) {
-      check(resources?.limits, key, 'limits', name, resources?.requests);
+  function checkResources(name: string, resources: Container['resources']): void {
+    if (!resources) return;
+    const { limits, requests } = resources;
+    for (const key of BYTE_RESOURCES) {
+      if (limits) check(limits, key, 'limits', name, requests);
       // The API server copies a pod's limit to its missing request, and one slip is one finding.
-      if (resources?.requests?.[key] !== resources?.limits?.[key]) check(resources?.requests, key, 'requests', name);
+      if (requests?.[key] !== limits?.[key]) check(requests, key, 'requests', name);
     }
   }
+  const podSpec = podSpecOf(object);
+  for (const { name, resources } of containersOf(podSpec)) checkResources(name, resources);
+  for (const { name, claim } of claimSitesOf(object)) checkResources(name, claim.spec?.resources);
+  checkResources('pod', podSpec.resources);
   for (const { name, emptyDir } of podSpec.volumes ?? []) check(emptyDir, 'sizeLimit', 'emptyDir', name);
   if (object.kind === 'PersistentVolume') {
     check((object as PersistentVolume).spec?.capacity, 'storage', 'capacity', object.metadata.name ?? '');

@@ -33,19 +33,18 @@ interface Usage {
   readonly writers: string[];
 }
 
+const noUsage = (): Usage => ({ mounts: [], devices: [], writers: [] });
+
 function usageByVolume(workload: KubeObject): Map<string, Usage> {
   const usages = new Map<string, Usage>();
-  for (const container of containersOf(podSpecOf(workload))) {
-    for (const [list, mounts] of [
-      ['mounts', container.volumeMounts],
-      ['devices', container.volumeDevices],
-    ] as const) {
-      for (const mount of mounts ?? []) {
-        const usage = getOrCreate(usages, mount.name, (): Usage => ({ mounts: [], devices: [], writers: [] }));
-        usage[list].push(mount);
-        if (!mount.readOnly && usage.writers.at(-1) !== container.name) usage.writers.push(container.name);
-      }
-    }
+  function usageWith(mount: Mount, container: string): Usage {
+    const usage = getOrCreate(usages, mount.name, noUsage);
+    if (!mount.readOnly && usage.writers.at(-1) !== container) usage.writers.push(container);
+    return usage;
+  }
+  for (const { name, volumeMounts, volumeDevices } of containersOf(podSpecOf(workload))) {
+    for (const mount of volumeMounts ?? []) usageWith(mount, name).mounts.push(mount);
+    for (const device of volumeDevices ?? []) usageWith(device, name).devices.push(device);
   }
   return usages;
 }
@@ -101,8 +100,10 @@ export const claimUsesOf: (workload: KubeObject) => readonly ClaimUse[] = perObj
 
 /** The claims that all of its pods share, each once. */
 export const sharedClaimUsesOf: (workload: KubeObject) => readonly ClaimUse[] = perObject((workload) => {
+  const uses = claimUsesOf(workload);
+  if (uses.length < 2) return uses[0]?.perPod ? [] : uses;
   const byClaim = new Map<string, ClaimUse>();
-  for (const use of claimUsesOf(workload)) {
+  for (const use of uses) {
     if (use.perPod) continue;
     const first = byClaim.get(use.claimName);
     byClaim.set(use.claimName, first ? { ...first, writers: [...new Set([...first.writers, ...use.writers])] } : use);
@@ -119,9 +120,9 @@ function templateMaking(state: ClusterState, from: KubeObject, claimName: string
   const prefix = splitGeneratedName(claimName)?.prefix;
   if (prefix === undefined) return undefined;
   const { namespace } = from.metadata;
-  const owners = CLAIM_TEMPLATE_KINDS.flatMap((kind) =>
-    state.objects.find(kind, 'claimTemplate', qualifiedName(namespace, prefix)),
-  );
+  const owners: KubeObject[] = [];
+  for (const kind of CLAIM_TEMPLATE_KINDS)
+    for (const owner of state.objects.find(kind, 'claimTemplate', qualifiedName(namespace, prefix))) owners.push(owner);
   if (owners.length === 0) return undefined;
   return owners
     .filter((owner) => state.objects.get(kindOf(owner), namespace, owner.metadata.name ?? '', from) === owner)

@@ -45,9 +45,10 @@ export function containersOf({ initContainers, containers }: PodSpec): readonly 
 
 /** The claims that a pod names, mounted or not. */
 export function claimNamesOf(object: KubeObject): string[] {
-  return (podSpecOf(object).volumes ?? [])
-    .map((volume) => volume.persistentVolumeClaim?.claimName)
-    .filter((name) => name !== undefined);
+  const names: string[] = [];
+  for (const { persistentVolumeClaim: source } of podSpecOf(object).volumes ?? [])
+    if (source?.claimName !== undefined) names.push(source.claimName);
+  return names;
 }
 
 /** How many pods run at once; not a number for a placeholder. A DaemonSet counts as two, the least that shows a clash. */

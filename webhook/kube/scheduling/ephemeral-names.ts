@@ -30,7 +30,9 @@ function podNamesOf(workload: KubeObject): string[] {
 }
 
 export function takenNamesOf(state: ClusterState, workload: KubeObject): TakenName[] {
-  return claimSitesOf(workload).flatMap(({ form, name: volumeName, claim: template }) => {
+  const sites = claimSitesOf(workload);
+  if (sites.length === 0) return [];
+  return sites.flatMap(({ form, name: volumeName, claim: template }) => {
     for (const pod of form === 'ephemeral' ? podNamesOf(workload) : []) {
       const claim = state.objects.get(
         'PersistentVolumeClaim',
