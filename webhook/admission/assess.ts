@@ -1,5 +1,5 @@
 import { type Change, effectsOf } from '../engine/compare.ts';
-import { createEngine, type Engine } from '../engine/engine.ts';
+import type { Engine } from '../engine/engine.ts';
 import type { Finding } from '../engine/finding.ts';
 import { withChanges } from '../engine/snapshot/overlay.ts';
 import type { Rule } from '../rules/rulebook.ts';
@@ -14,6 +14,7 @@ import {
   type RuleFilter,
 } from './result.ts';
 import type { AdmissionRequest } from './review.ts';
+import { createReviewEngine } from './review-engine.ts';
 import { scaledDown, subjectOf, writesObject } from './subject.ts';
 
 /** Judges a request against a snapshot, and rules on each finding. */
@@ -22,7 +23,7 @@ export function assess(received: AdmissionRequest, context: AdmissionContext, on
   if (!request) return NOTHING_FOUND;
   const { rulebook, snapshot, now } = context;
   const after = withChanges(snapshot, [request.object]);
-  const engine = createEngine(rulebook, after, { now });
+  const engine = createReviewEngine(rulebook, after, now);
   const { findings, waived, unknown, failures } = engine.judge(request.object, { request, only });
   // A fault between two objects is told once, on the one in the request.
   const isUntold = (rule: Rule): boolean =>
@@ -47,7 +48,7 @@ function engineBefore(
   return () => {
     // A cache that lags may still hold an earlier object of the name that is being created.
     const [put, deleted] = oldObject ? [[scaledDown(oldObject, object) ?? oldObject], []] : [[], [object]];
-    engine ??= createEngine(rulebook, withChanges(snapshot, put, deleted), { now });
+    engine ??= createReviewEngine(rulebook, withChanges(snapshot, put, deleted), now);
     return engine;
   };
 }

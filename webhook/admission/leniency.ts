@@ -1,7 +1,6 @@
 /** Which errors only warn, and why. */
 
 import { introduced, introducedSince } from '../engine/compare.ts';
-import { createEngine } from '../engine/engine.ts';
 import type { Finding, Result } from '../engine/finding.ts';
 import { hiding, withChanges } from '../engine/snapshot/overlay.ts';
 import type { Snapshot } from '../engine/snapshot/snapshot.ts';
@@ -12,6 +11,7 @@ import { compareVersions, parseVersion } from '../kube/version.ts';
 import { isControlPlane, isManaged } from './callers.ts';
 import type { AdmissionContext, Leniency } from './result.ts';
 import type { AdmissionRequest } from './review.ts';
+import { createReviewEngine } from './review-engine.ts';
 import { beforeStop, scaledDown, writesObject } from './subject.ts';
 
 /** Picks the errors that it excuses. */
@@ -73,7 +73,7 @@ function judgeAgain(
   request: AdmissionRequest,
   { rulebook, now }: AdmissionContext,
 ): Result {
-  const engine = createEngine(rulebook, withChanges(snapshot, [object]), { now });
+  const engine = createReviewEngine(rulebook, withChanges(snapshot, [object]), now);
   return engine.judge(object, { request, only: ({ name }) => errors.some(({ rule }) => rule === name) });
 }
 

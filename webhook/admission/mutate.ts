@@ -1,6 +1,5 @@
 import { matchesOf } from '../engine/compile/candidates.ts';
 import { namespaceSettingsOf } from '../engine/enforcement.ts';
-import { createEngine } from '../engine/engine.ts';
 import type { Edit } from '../engine/finding.ts';
 import { applyEdits } from '../engine/fix/patch.ts';
 import { withChanges } from '../engine/snapshot/overlay.ts';
@@ -15,6 +14,7 @@ import { isManaged } from './callers.ts';
 import { confirm } from './confirm.ts';
 import { type AdmissionContext, type AdmissionResult, type FindingAction, NOTHING_FOUND } from './result.ts';
 import type { AdmissionRequest } from './review.ts';
+import { createReviewEngine } from './review-engine.ts';
 
 export function mutates(config: Config, { name, spec }: Rule): boolean {
   return spec.fix !== undefined && config.rules[name]?.mutate === true;
@@ -46,7 +46,7 @@ function fix(
   { operation, object, oldObject, sent }: AdmissionRequest,
   { rulebook, snapshot, now }: AdmissionContext,
 ): AdmissionResult {
-  const { applied, failures } = createEngine(rulebook, withChanges(snapshot, [object]), { now }).fix(object, {
+  const { applied, failures } = createReviewEngine(rulebook, withChanges(snapshot, [object]), now).fix(object, {
     only: (rule) =>
       mutates(rulebook.config, rule) &&
       matchesOf(rule, kindOf(object)).some(({ operations }) => operations.includes(operation)),

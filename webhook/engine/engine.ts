@@ -4,15 +4,20 @@ import type { KubeObject } from '../kube/object.ts';
 import type { Rulebook } from '../rules/rulebook.ts';
 import type { Result } from './finding.ts';
 import { type Fixed, type FixOptions, fix } from './fix/fix.ts';
-import { type EngineContext, type JudgeOptions, judge } from './judge.ts';
+import { type EngineContext, type JudgeOptions, judge, judgeTogether } from './judge.ts';
 import type { Snapshot } from './snapshot/snapshot.ts';
 
 export type EngineOptions = Pick<EngineContext, 'now' | 'trace' | 'screenAfter'>;
+
+/** Takes several objects at once, which is faster than one by one. */
+export type Judge = (objects: readonly KubeObject[]) => ReadonlyMap<KubeObject, Result>;
 
 /** Modes and waivers are applied here, so that every command agrees: an error denies. */
 export interface Engine {
   /** The snapshot should hold the object. */
   judge(object: KubeObject, options?: JudgeOptions): Result;
+  /** The same results as one by one, sooner. Their traces would be interleaved. */
+  judgeTogether(objects: readonly KubeObject[], optionsOf?: (object: KubeObject) => JudgeOptions): ReturnType<Judge>;
   fix(object: KubeObject, options?: FixOptions): Fixed;
 }
 
@@ -24,6 +29,11 @@ export function stateOf(rulebook: Rulebook, snapshot: Snapshot): ClusterState {
     images: imagesWith(rulebook.config.images),
     memo: new Map(),
   };
+}
+
+/** The violations stay here: they hold nodes of the object, which may be a Secret. */
+function resultIn({ findings, waived, unknown, failures }: Result): Result {
+  return { findings, waived, unknown, failures };
 }
 
 /** It remembers facts, so the snapshot must not change while it is in use: make one for each run or review. */
@@ -38,11 +48,9 @@ export function createEngine(rulebook: Rulebook, snapshot: Snapshot, options: En
     runaways: new Map(),
   };
   return {
-    judge(object, options = {}) {
-      // The violations stay here: they hold nodes of the object, which may be a Secret.
-      const { findings, waived, unknown, failures } = judge(context, object, options);
-      return { findings, waived, unknown, failures };
-    },
+    judge: (object, options = {}) => resultIn(judge(context, object, options)),
+    judgeTogether: (objects, optionsOf = () => ({})) =>
+      new Map(judgeTogether(context, objects, optionsOf).map((judged) => [judged.object, resultIn(judged)])),
     fix: (object, options = {}) => fix(context, object, options),
   };
 }

@@ -70,3 +70,5 @@ export interface Result {
   readonly unknown: readonly UnknownCheck[];
   readonly failures: readonly RuleFailure[];
 }
+
+export const NO_RESULT: Result = { findings: [], waived: [], unknown: [], failures: [] };

@@ -1,7 +1,9 @@
 /** Runs every rule that applies to an object. */
 
 import type { ClusterState } from '../kube/cluster-state.ts';
+import { groupBy } from '../kube/memo.ts';
 import { type KubeObject, referenceTo } from '../kube/object.ts';
+import type { Mode } from '../rules/config-schema.ts';
 import type { Rule, Rulebook } from '../rules/rulebook.ts';
 import { type Candidate, candidatesOf } from './compile/candidates.ts';
 import { enforcedSeverity, isStrict, modeOf, namespaceSettingsOf, withWaiver } from './enforcement.ts';
@@ -35,78 +37,136 @@ function stateFor({ objects, settings, drivers, images, memo }: ClusterState, ad
   return { objects, settings, drivers, images, memo, admitting };
 }
 
-export function judge(
-  context: EngineContext,
-  object: KubeObject,
-  { request, only }: JudgeOptions,
-  withEdits = false,
-): Result & { readonly violations: readonly Violation[] } {
-  const { rulebook, now, trace, screenAfter, runaways } = context;
-  const { config } = rulebook;
-  const candidates = candidatesOf(rulebook, occasionOf(object, request));
-  const settings = namespaceSettingsOf(config, object);
-  const state = stateFor(context.state, request && object);
-  const evaluation: Evaluation = { object, state, request, now, withEdits, screenAfter };
-  const evaluator = new Evaluator(evaluation);
+interface Judged extends Result {
+  readonly object: KubeObject;
+  readonly violations: readonly Violation[];
+}
 
-  function run({ program, matches }: Candidate, tracing?: Trace): RuleResult | undefined {
+/** One object on its way through its rules. */
+class Judgement {
+  readonly candidates: readonly Candidate[];
+  readonly #only: JudgeOptions['only'];
+  readonly #settings: ReturnType<typeof namespaceSettingsOf>;
+  readonly #evaluation: Evaluation;
+  readonly #evaluator: Evaluator;
+  readonly #violations: Violation[] = [];
+  readonly #waived: WaivedFinding[] = [];
+  readonly #unknown: UnknownCheck[] = [];
+  readonly #failures: RuleFailure[] = [];
+
+  constructor(
+    private readonly context: EngineContext,
+    private readonly object: KubeObject,
+    { request, only }: JudgeOptions,
+    withEdits = false,
+  ) {
+    const { rulebook, now, screenAfter } = context;
+    this.candidates = candidatesOf(rulebook, occasionOf(object, request));
+    this.#only = only;
+    this.#settings = namespaceSettingsOf(rulebook.config, object);
+    const state = stateFor(context.state, request && object);
+    this.#evaluation = { object, state, request, now, withEdits, screenAfter };
+    this.#evaluator = new Evaluator(this.#evaluation);
+  }
+
+  apply(candidate: Candidate): void {
+    const { rule } = candidate.program;
+    if (this.#only && !this.#only(rule)) return;
+    const { trace } = this.context;
+    const tracing = trace && trace.rule === rule.name ? trace : undefined;
+    const result = this.#run(candidate, tracing);
+    if (result) this.#record(rule, result, tracing);
+  }
+
+  finish(): Judged {
+    const { rulebook, trace } = this.context;
+    const judged = {
+      object: this.object,
+      violations: this.#violations,
+      findings: this.#violations.map(({ finding }) => finding),
+      waived: this.#waived,
+      unknown: this.#unknown,
+      failures: this.#failures,
+    };
+    if (trace)
+      for (const line of describeResult(rulebook, trace.rule, this.#evaluation, judged))
+        trace.onStep(this.object, line, 0);
+    return judged;
+  }
+
+  #modeOf(rule: Rule): Mode {
+    return modeOf(this.context.rulebook.config, this.#settings, rule);
+  }
+
+  #severityOf(rule: Rule, { finding }: Violation): Severity {
+    return enforcedSeverity(this.context.rulebook.config, this.#modeOf(rule), finding.severity);
+  }
+
+  #run({ program, matches }: Candidate, tracing?: Trace): RuleResult | undefined {
     const { rule } = program;
-    if ((settings ? modeOf(config, settings, rule) : program.mode) === 'off') return undefined;
-    const match = firstMatch(matches, object);
+    const { runaways } = this.context;
+    if ((this.#settings ? this.#modeOf(rule) : program.mode) === 'off') return undefined;
+    const match = firstMatch(matches, this.object);
     if (!match) return undefined;
     const runaway = runaways.size > 0 ? runaways.get(rule) : undefined;
-    if (runaway) return { violations: [], unknown: [], failure: { ...runaway, object: referenceTo(object) } };
-    const result = evaluator.evaluate(program, match, tracing);
+    if (runaway) return { violations: [], unknown: [], failure: { ...runaway, object: referenceTo(this.object) } };
+    const result = this.#evaluator.evaluate(program, match, tracing);
     if (result?.overran && result.failure) runaways.set(rule, result.failure);
     return result;
   }
 
-  function severityOf(rule: Rule, { finding }: Violation): Severity {
-    return enforcedSeverity(config, modeOf(config, settings, rule), finding.severity);
-  }
-
   /** The topics that the rules it yields to have findings on. Findings are rare, so those rules are simply run again. */
-  function takenTopics(yielding: Rule): Map<unknown, string> {
+  #takenTopics(yielding: Rule): Map<unknown, string> {
     // What the user has set to deny must not pass because another rule only warns of it.
-    const mustDeny = modeOf(config, settings, yielding) === 'deny';
+    const mustDeny = this.#modeOf(yielding) === 'deny';
     const taken = new Map<unknown, string>();
-    for (const other of candidates) {
+    for (const other of this.candidates) {
       const { rule } = other.program;
-      for (const violation of (yielding.spec.yieldsTo?.includes(rule.name) && run(other)?.violations) || []) {
-        if (!mustDeny || severityOf(rule, violation) === 'error') taken.set(violation.topic, rule.name);
+      for (const violation of (yielding.spec.yieldsTo?.includes(rule.name) && this.#run(other)?.violations) || []) {
+        if (!mustDeny || this.#severityOf(rule, violation) === 'error') taken.set(violation.topic, rule.name);
       }
     }
     return taken;
   }
 
-  const violations: Violation[] = [];
-  const waived: WaivedFinding[] = [];
-  const unknown: UnknownCheck[] = [];
-  const failures: RuleFailure[] = [];
-  for (const candidate of candidates) {
-    const { rule } = candidate.program;
-    if (only && !only(rule)) continue;
-    const tracing = trace && trace.rule === rule.name ? trace : undefined;
-    const result = run(candidate, tracing);
-    if (result?.failure) failures.push(result.failure);
-    if (!result || result.failure) continue;
-    for (const check of result.unknown) unknown.push(check);
-    if (result.violations.length === 0) continue;
-    const taken = takenTopics(rule);
-    for (const violation of result.violations) {
+  #record(rule: Rule, { violations, unknown, failure }: RuleResult, tracing?: Trace): void {
+    if (failure) {
+      this.#failures.push(failure);
+      return;
+    }
+    for (const check of unknown) this.#unknown.push(check);
+    if (violations.length === 0) return;
+    const { rulebook, now } = this.context;
+    const taken = this.#takenTopics(rule);
+    for (const violation of violations) {
       const preferred = taken.get(violation.topic);
       if (preferred) {
-        tracing?.onStep(object, `its finding yields to that of ${preferred}`, 0);
+        tracing?.onStep(this.object, `its finding yields to that of ${preferred}`, 0);
         continue;
       }
-      const severity = severityOf(rule, violation);
-      const strictly = isStrict(config, modeOf(config, settings, rule), rule) && { restsOn: undefined };
-      const finding = withWaiver(config, object, { ...violation.finding, severity, ...strictly }, now);
-      if ('reason' in finding) waived.push(finding);
-      else violations.push({ ...violation, finding });
+      const severity = this.#severityOf(rule, violation);
+      const strictly = isStrict(rulebook.config, this.#modeOf(rule), rule) && { restsOn: undefined };
+      const finding = withWaiver(rulebook.config, this.object, { ...violation.finding, severity, ...strictly }, now);
+      if ('reason' in finding) this.#waived.push(finding);
+      else this.#violations.push({ ...violation, finding });
     }
   }
-  const judged = { violations, findings: violations.map(({ finding }) => finding), waived, unknown, failures };
-  if (trace) for (const line of describeResult(rulebook, trace.rule, evaluation, judged)) trace.onStep(object, line, 0);
-  return judged;
+}
+
+export function judge(context: EngineContext, object: KubeObject, options: JudgeOptions, withEdits = false): Judged {
+  const judgement = new Judgement(context, object, options, withEdits);
+  for (const candidate of judgement.candidates) judgement.apply(candidate);
+  return judgement.finish();
+}
+
+/** Runs one rule on all the objects before the next. The code of all rules does not fit in a processor's cache. */
+export function judgeTogether(
+  context: EngineContext,
+  objects: readonly KubeObject[],
+  optionsOf: (object: KubeObject) => JudgeOptions,
+): Judged[] {
+  const judgements = objects.map((object) => new Judgement(context, object, optionsOf(object)));
+  for (const [candidates, alike] of groupBy(judgements, ({ candidates }) => [candidates]))
+    for (const candidate of candidates) for (const judgement of alike) judgement.apply(candidate);
+  return judgements.map((judgement) => judgement.finish());
 }

@@ -38,16 +38,24 @@ function takerFor(parameter: string): (value: unknown, context: Context) => unkn
 
 type FactCall = (context: Context, first: unknown, second: unknown, third: unknown) => unknown;
 
-/** Rule after rule asks the same of one object, so a fact remembers its last answer. Each judgement has its own state. */
+const callers = new Map<Fact, FactCall>();
+
+/** Rule after rule asks the same of one object, so the context keeps the last answer of each fact. */
 function callerOf(fact: Fact): FactCall {
   const call = fact.call as (state: ClusterState, ...values: unknown[]) => unknown;
   const [takeFirst = asIs, takeSecond = asIs, takeThird = asIs] = parametersOf(fact).map(takerFor);
-  let lastState: unknown, lastPod: unknown, lastFirst: unknown, lastSecond: unknown, lastThird: unknown;
-  let answer: unknown;
+  const slot = callers.size;
   return (context, first, second, third) => {
-    const { state, embeddedPod } = context;
-    const isRepeated = first === lastFirst && second === lastSecond && third === lastThird;
-    if (isRepeated && state === lastState && embeddedPod === lastPod) return answer;
+    const { state, embeddedPod, answers } = context;
+    const last = answers?.[slot];
+    if (
+      last &&
+      first === last.first &&
+      second === last.second &&
+      third === last.third &&
+      embeddedPod === last.embeddedPod
+    )
+      return last.answer;
     const secretReads = secretReadCount();
     const subject = originalOf(first);
     if (fact.secret && isSecretMap(childOf(subject, 'holder'))) noteSecretRead();
@@ -57,18 +65,12 @@ function callerOf(fact: Fact): FactCall {
       takeSecond(originalOf(second), context),
       takeThird(originalOf(third), context),
     );
-    answer = typeof result === 'number' ? BigInt(result) : result;
+    const answer = typeof result === 'number' ? BigInt(result) : result;
     // Each read of a Secret must be counted.
-    lastState = secretReadCount() === secretReads ? state : undefined;
-    lastPod = embeddedPod;
-    lastFirst = first;
-    lastSecond = second;
-    lastThird = third;
+    if (answers && secretReadCount() === secretReads) answers[slot] = { first, second, third, embeddedPod, answer };
     return answer;
   };
 }
-
-const callers = new Map<Fact, FactCall>();
 
 export function callOf(fact: Fact): FactCall {
   return getOrCreate(callers, fact, callerOf);

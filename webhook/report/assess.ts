@@ -1,4 +1,4 @@
-import { createEngine, stateOf } from '../engine/engine.ts';
+import { createEngine, type Judge, stateOf } from '../engine/engine.ts';
 import type { Trace } from '../engine/evaluate/trace.ts';
 import type { Finding, Result } from '../engine/finding.ts';
 import type { Snapshot } from '../engine/snapshot/snapshot.ts';
@@ -18,6 +18,9 @@ import { oncePerController, oncePerOperator, oncePerTemplate } from './repeats.t
 import type { ReportedError, ReportedFinding, ReportedUnknown, ReportedWaiver, ReportParts } from './report.ts';
 import { count } from './terminal.ts';
 
+/** So many objects and their facts stay in a processor's cache while rule after rule reads them. */
+const JUDGED_TOGETHER = 128;
+
 interface Subject {
   readonly object: KubeObject;
   readonly file?: string;
@@ -26,7 +29,7 @@ interface Subject {
 interface AssessOptions<S extends Subject> {
   readonly now: () => number;
   /** By default every rule but the guards. */
-  readonly judge?: (object: KubeObject) => Result;
+  readonly judge?: Judge;
   readonly placeOf?: (subject: S, finding: Finding) => Partial<ReportedFinding>;
   /** Findings on other objects that the subject causes. They are shown at its name. */
   readonly effectsOf?: (object: KubeObject) => readonly Finding[];
@@ -56,7 +59,7 @@ export function assess<S extends Subject>(
     onProgress,
     trace,
     earlier,
-    judge = createEngine(rulebook, snapshot, options).judge,
+    judge = createEngine(rulebook, snapshot, options).judgeTogether,
   } = options;
   const objects = new Map<ReportedFinding, KubeObject>();
   const waivers = new Map<ReportedWaiver, KubeObject>();
@@ -68,8 +71,8 @@ export function assess<S extends Subject>(
   const { policySet } = rulebook;
   const policies = policySet && createPolicyAssessor(rulebook, policySet, snapshot, options.now, options.policies);
 
-  for (const [index, subject] of subjects.entries()) {
-    onProgress?.(index, subjects.length);
+  /** A subject has no result if it is judged through its parent. */
+  function assessOne(subject: S, result: Result | undefined): void {
     const { object, file } = subject;
     const reported = (finding: Finding, at = finding): ReportedFinding => {
       const { rule, severity, message, remedy, object, pointer, identity } = finding;
@@ -77,18 +80,18 @@ export function assess<S extends Subject>(
       const place = placeOf?.(subject, at);
       return { rule, severity, message, remedy, object, pointer, ...place, identity, ...(related && { related }) };
     };
-    const record = (result: Result): void => {
-      for (const finding of result.findings) objects.set(reported(finding), object);
-      for (const finding of result.waived) waivers.set({ ...reported(finding), reason: finding.reason }, object);
-      for (const check of result.unknown) unknown.push({ ...check, file });
-      for (const failure of result.failures) failures.push({ ...failure, file });
+    const record = (told: Result): void => {
+      for (const finding of told.findings) objects.set(reported(finding), object);
+      for (const finding of told.waived) waivers.set({ ...reported(finding), reason: finding.reason }, object);
+      for (const check of told.unknown) unknown.push({ ...check, file });
+      for (const failure of told.failures) failures.push({ ...failure, file });
     };
     if (policies) record(policies.judge(object));
-    if (isJudgedThroughParent(snapshot, object)) {
+    if (!result) {
       trace?.onStep(object, 'skipped: its workload is checked instead', 0);
-      continue;
+      return;
     }
-    record(judge(object));
+    record(result);
     for (const finding of effectsOf?.(object) ?? []) {
       const { namespace, name } = finding.object;
       const affected = snapshot.get(kindOf(finding.object), namespace, name) ?? object;
@@ -96,6 +99,17 @@ export function assess<S extends Subject>(
     }
     if (!object[ORIGIN]?.partial) claims += claimSitesOf(object).length;
     checked.push({ object: referenceTo(object), file });
+  }
+
+  // A trace tells of one object at a time.
+  const size = trace ? 1 : JUDGED_TOGETHER;
+  for (let done = 0; done < subjects.length; done += size) {
+    onProgress?.(done, subjects.length);
+    const batch = subjects.slice(done, done + size);
+    const results = judge(
+      batch.map(({ object }) => object).filter((object) => !isJudgedThroughParent(snapshot, object)),
+    );
+    for (const subject of batch) assessOne(subject, results.get(subject.object));
   }
 
   const state = stateOf(rulebook, snapshot);

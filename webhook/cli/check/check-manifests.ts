@@ -1,7 +1,8 @@
 import { dirname } from 'node:path';
 import { type Comparable, introduced } from '../../engine/compare.ts';
+import type { Judge } from '../../engine/engine.ts';
 import type { Trace } from '../../engine/evaluate/trace.ts';
-import type { Finding, Result } from '../../engine/finding.ts';
+import type { Finding } from '../../engine/finding.ts';
 import { ObjectStore } from '../../engine/snapshot/store.ts';
 import type { KubeObject } from '../../kube/object.ts';
 import { excerpt, locate } from '../../manifests/locate.ts';
@@ -17,7 +18,7 @@ import type { ClusterFacts } from './cluster-facts.ts';
 interface Setting {
   readonly store: ObjectStore;
   readonly facts?: ClusterFacts;
-  readonly judge?: (object: KubeObject) => Result;
+  readonly judge?: Judge;
   readonly effectsOf?: (object: KubeObject) => readonly Finding[];
 }
 

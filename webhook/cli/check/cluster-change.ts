@@ -1,6 +1,6 @@
 /** Files that are applied over a cluster, as a change. */
-import { createEngine } from '../../engine/engine.ts';
-import type { Result } from '../../engine/finding.ts';
+import { createEngine, type Judge } from '../../engine/engine.ts';
+import { NO_RESULT, type Result } from '../../engine/finding.ts';
 import { changeRulesOf, combined } from '../../engine/plan/judge-change.ts';
 import { planChange } from '../../engine/plan/plan.ts';
 import type { Cluster } from '../../engine/plan/sides.ts';
@@ -50,9 +50,10 @@ function errorsOfApplying(rulebook: Rulebook, facts: ClusterFacts, set: Manifest
     { states: statesOf(set), removal: () => ({ unknown: '' }) },
   );
   const applied = new Map(after.map((object, index) => [object, plan.later[index] ?? object]));
-  const judge = changeRulesOf(rulebook, plan, { now: Date.now });
+  const judge = changeRulesOf(rulebook, plan, { now: Date.now }, ({ planOnly }) => planOnly === true);
   return (object) => {
-    const { findings, waived, failures } = judge(applied.get(object) ?? object, ({ planOnly }) => planOnly === true);
+    const sent = applied.get(object) ?? object;
+    const { findings, waived, failures } = judge([sent]).get(sent) ?? NO_RESULT;
     return { findings: findings.filter(({ severity }) => severity === 'error'), waived, unknown: [], failures };
   };
 }
@@ -67,6 +68,10 @@ export function amidCluster(facts: ClusterFacts): Surroundings {
     const effectsOf = effectsOnCluster(rulebook, facts, store);
     const engine = createEngine(rulebook, store, { now: Date.now, trace });
     const errorsOf = errorsOfApplying(rulebook, facts, set);
-    return { facts, store, effectsOf, judge: (object) => combined(errorsOf(object), engine.judge(object)) };
+    const judge: Judge = (objects) =>
+      new Map(
+        [...engine.judgeTogether(objects)].map(([object, result]) => [object, combined(errorsOf(object), result)]),
+      );
+    return { facts, store, effectsOf, judge };
   };
 }

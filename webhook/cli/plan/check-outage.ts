@@ -77,11 +77,11 @@ export function checkOutage(rulebook: Rulebook, facts: ClusterFacts, flags: Outa
   const engine = createEngine(rulebook, snapshot, { now: Date.now, trace });
   const { parts, context } = assess(rulebook, snapshot, subjects, {
     now: Date.now,
-    judge: (object) =>
-      engine.judge(object, {
+    judge: (objects) =>
+      engine.judgeTogether(objects, (object) => ({
         request: { operation: 'UPDATE', oldObject: object },
         only: ({ planOnly }) => planOnly === true,
-      }),
+      })),
   });
   const report = createReport({
     ...parts,

@@ -1,4 +1,4 @@
-import type { Context } from '../../expression/context.ts';
+import type { Answer, Context } from '../../expression/context.ts';
 import type { Slot } from '../../expression/path.ts';
 import { noteSecretRead, secretReadCount, visibleForm } from '../../expression/values.ts';
 import type { ClusterState } from '../../kube/cluster-state.ts';
@@ -25,6 +25,7 @@ interface Entry {
 export class Scope extends Limits implements Context {
   readonly object: unknown;
   readonly state: ClusterState;
+  readonly answers: (Answer | undefined)[] = [];
   embeddedPod: KubeObject | undefined;
   onBind: ((name: string) => void) | undefined;
   /** How many loops are running. */

@@ -6,13 +6,12 @@ import { shapeOfWorkload } from '../../kube/pods/workload.ts';
 import { undecided } from '../../kube/undecided.ts';
 import type { Rule, Rulebook } from '../../rules/rulebook.ts';
 import { introduced, introducedSince } from '../compare.ts';
-import { createEngine, type EngineOptions } from '../engine.ts';
+import { createEngine, type EngineOptions, type Judge } from '../engine.ts';
 import type { RequestAttributes } from '../evaluate/evaluation.ts';
-import type { Finding, Result } from '../finding.ts';
+import { type Finding, NO_RESULT, type Result } from '../finding.ts';
+import type { JudgeOptions } from '../judge.ts';
 import { isSame } from './pair.ts';
 import type { Plan } from './plan.ts';
-
-const NOTHING: Result = { findings: [], waived: [], unknown: [], failures: [] };
 
 /** A plan does not know who will apply the change, so a check that depends on that is unknown. */
 const ANYONE = {
@@ -29,23 +28,35 @@ export function changeRulesOf(
   rulebook: Rulebook,
   { transition, fates }: Plan,
   options: EngineOptions,
-): (object: KubeObject, only?: (rule: Rule) => boolean) => Result {
+  only = ({ guard }: Rule): boolean => guard,
+): Judge {
   const causes = new Set(fates.map(({ by }) => by));
   const engine = createEngine(rulebook, transition.after.state.objects, options);
-  return (object, only = ({ guard }) => guard) => {
+
+  function isSent(object: KubeObject): boolean {
     const change = transition.changeOf.get(object);
-    const isSent = change !== undefined && (change.after !== undefined || isDeleted(change));
-    if (!isSent && !causes.has(object)) return NOTHING;
-    const operation = isDeleted(change) ? 'DELETE' : isSent && !change.before ? 'CREATE' : 'UPDATE';
+    return change !== undefined && (change.after !== undefined || isDeleted(change));
+  }
+
+  function optionsOf(object: KubeObject): JudgeOptions {
+    const change = transition.changeOf.get(object);
+    const sent = isSent(object);
+    const operation = isDeleted(change) ? 'DELETE' : sent && !change?.before ? 'CREATE' : 'UPDATE';
     const oldObject = operation === 'CREATE' ? undefined : (change?.before ?? object);
     const request: RequestAttributes = { operation, oldObject, userInfo: ANYONE };
-    return engine.judge(object, { request, only: (rule) => only(rule) && (isSent || rule.planOnly === true) });
-  };
+    return { request, only: (rule) => only(rule) && (sent || rule.planOnly === true) };
+  }
+
+  return (objects) =>
+    engine.judgeTogether(
+      objects.filter((object) => isSent(object) || causes.has(object)),
+      optionsOf,
+    );
 }
 
 /** A change rule knows how a fault came about, so of two findings in one place its error is the one that is told. */
-export function combined(ofChange: Result, ofState: Result): Result {
-  if (ofChange === NOTHING) return ofState;
+export function combined(ofChange: Result | undefined, ofState = NO_RESULT): Result {
+  if (!ofChange) return ofState;
   const isTold = (pointer: string): boolean =>
     ofChange.findings.some((told) => told.severity === 'error' && told.pointer === pointer);
   return {
@@ -57,7 +68,7 @@ export function combined(ofChange: Result, ofState: Result): Result {
 }
 
 /** Gives a judge for the later objects of the plan, and for the earlier ones that leave. */
-export function judgeOfChange(rulebook: Rulebook, plan: Plan, options: EngineOptions): (object: KubeObject) => Result {
+export function judgeOfChange(rulebook: Rulebook, plan: Plan, options: EngineOptions): Judge {
   const { transition, earlier } = plan;
   const before = createEngine(rulebook, transition.before.state.objects, { now: options.now });
   const after = createEngine(rulebook, transition.after.state.objects, options);
@@ -97,10 +108,9 @@ export function judgeOfChange(rulebook: Rulebook, plan: Plan, options: EngineOpt
     };
   }
 
-  function faultsOf(object: KubeObject): Result {
-    const result = after.judge(object);
+  function introducedIn(object: KubeObject, result: Result | undefined): Result | undefined {
     const old = earlier.get(object);
-    if (!old) return result;
+    if (!old || !result) return result;
     const unknown = transition.changeOf.has(object) ? result.unknown : [];
     const rules = [...result.findings, ...result.waived, ...unknown].map(({ rule }) => rule);
     if (rules.length === 0) return { ...result, unknown };
@@ -115,5 +125,11 @@ export function judgeOfChange(rulebook: Rulebook, plan: Plan, options: EngineOpt
     };
   }
 
-  return (object) => combined(changeRules(object), later.has(object) ? faultsOf(object) : NOTHING);
+  return (objects) => {
+    const ofChange = changeRules(objects);
+    const ofState = after.judgeTogether(objects.filter((object) => later.has(object)));
+    return new Map(
+      objects.map((object) => [object, combined(ofChange.get(object), introducedIn(object, ofState.get(object)))]),
+    );
+  };
 }
