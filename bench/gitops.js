@@ -3,9 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
-import { yaml } from '../test/support/plans.js';
 import { claim, deployment, storageClass } from '../test/support/storage-objects.js';
 import { BIN, interleaved, medianOf, report, run, scratchDirectory, tool } from './measure.js';
+import { yamlOf } from './objects.js';
 
 const NAMES = Array.from({ length: 100 }, (_, index) => `app${index}`);
 
@@ -36,7 +36,7 @@ export async function gitops() {
   function write(files) {
     for (const [name, documents] of Object.entries(files)) {
       mkdirSync(dirname(join(top, name)), { recursive: true });
-      writeFileSync(join(top, name), yaml(documents));
+      writeFileSync(join(top, name), yamlOf(documents));
     }
   }
   const git = (...args) =>

@@ -1,4 +1,8 @@
 /** The objects that the benchmarks read. */
+import { dump } from 'js-yaml';
+
+export const yamlOf = (objects) =>
+  objects.map((object) => dump(object, { noRefs: true, skipInvalid: true })).join('---\n');
 
 const CLASS = {
   apiVersion: 'storage.k8s.io/v1',

@@ -3,7 +3,7 @@ import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { dump } from 'js-yaml';
 import { BIN, interleaved, medianOf, PEERS, report, run, runWithMemory, scratchDirectory, tool } from './measure.js';
-import { AWKWARD_SHAPES, FAULTS, fleet } from './objects.js';
+import { AWKWARD_SHAPES, FAULTS, fleet, yamlOf } from './objects.js';
 
 const directory = scratchDirectory();
 const validate = (file) => runWithMemory(process.execPath, BIN, 'validate', '-o', 'json', file);
@@ -13,7 +13,7 @@ const ratio = (field, left, right) => medianOf(left, field) / medianOf(right, fi
 
 function write(name, documents) {
   const file = join(directory, name);
-  writeFileSync(file, documents.map((document) => dump(document, { noRefs: true, skipInvalid: true })).join('---\n'));
+  writeFileSync(file, yamlOf(documents));
   return file;
 }
 
