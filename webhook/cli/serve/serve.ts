@@ -28,13 +28,20 @@ export async function serve(flags: ServeFlags): Promise<ExitCode> {
   return EXIT.passed;
 }
 
+function prepareHeapForCache(): void {
+  // V8 lets the garbage of a list grow to several times the live heap, and then keeps the memory.
+  setFlagsFromString('--heap-growing-percent=20');
+  // Cached objects and reviews are copied by the same code. V8 would learn from the first that all of them live long,
+  // and then need a full collection for every few hundred reviews.
+  setFlagsFromString('--no-allocation-site-pretenuring');
+}
+
 async function run(flags: ServeFlags, signal: AbortSignal): Promise<void> {
   const stopped = once(signal, 'abort');
   const log = createLog(flags.logLevel);
   const metrics = createMetrics(() => enforcer.caches());
   const client = await clientFor(flags);
-  // V8 lets the garbage of a list grow to several times the live heap, and then keeps the memory.
-  if (client) setFlagsFromString('--heap-growing-percent=20');
+  if (client) prepareHeapForCache();
   const enforcer: Enforcer = new Enforcer({ client, registration: flags.registration, log, metrics });
   const largeReviews = new LargeReviews(join(packageRoot(), 'dist/large-reviews.cjs'));
   const cleanUp: (() => unknown)[] = [() => enforcer.stop(), () => largeReviews.stop()];
