@@ -19,7 +19,7 @@ function write(name, documents) {
 
 export async function againstConftest() {
   await raceConftest(4740, 5);
-  await raceConftest(47_400, 1);
+  await raceConftest(47_400, 3);
 }
 
 async function raceConftest(applications, rounds) {

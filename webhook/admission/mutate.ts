@@ -1,4 +1,4 @@
-import { matchesOf } from '../engine/compile/candidates.ts';
+import { matchesForKind } from '../engine/compile/candidates.ts';
 import { namespaceSettingsOf } from '../engine/enforcement.ts';
 import type { Edit } from '../engine/finding.ts';
 import { applyEdits } from '../engine/fix/patch.ts';
@@ -49,7 +49,7 @@ function fix(
   const { applied, failures } = createReviewEngine(rulebook, withChanges(snapshot, [object]), now).fix(object, {
     only: (rule) =>
       mutates(rulebook.config, rule) &&
-      matchesOf(rule, kindOf(object)).some(({ operations }) => operations.includes(operation)),
+      matchesForKind(rule, kindOf(object)).some(({ operations }) => operations.includes(operation)),
     accept: (edits) =>
       !oldObject || edits.every(({ path }) => mayUpdate(oldObject, path) && !isInStorage(object, path)),
   });

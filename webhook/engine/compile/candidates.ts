@@ -31,7 +31,7 @@ export function misfitOf(rule: Rule, match: Match, { hasClaims, request }: Occas
   return match.perClaim && !hasClaims ? 'claims' : undefined;
 }
 
-export function matchesOf(rule: Rule, kind: Kind): Match[] {
+export function matchesForKind(rule: Rule, kind: Kind): Match[] {
   return [...rule.matches.filter((match) => match.kind === kind), ...impliedMatchesOf(rule, kind)];
 }
 
@@ -55,7 +55,7 @@ export function candidatesOf(rulebook: Rulebook, occasion: Occasion): readonly C
   if (known) return known;
   const candidates: Candidate[] = [];
   for (const rule of rulebook.rules) {
-    const matches = matchesOf(rule, kind).filter((match) => !misfitOf(rule, match, occasion));
+    const matches = matchesForKind(rule, kind).filter((match) => !misfitOf(rule, match, occasion));
     if (matches.length === 0) continue;
     candidates.push({
       program: getOrCreate(programs, rule, () => compileRule(cel, rule, rulebook.config)),

@@ -6,7 +6,7 @@ import type { KubeObject } from '../../kube/object.ts';
 import { podOf } from '../../kube/pods/workload.ts';
 import { describeLabels, matchesSelector } from '../../kube/selector.ts';
 import type { Match, Rule } from '../../rules/rule.ts';
-import { type Misfit, matchesOf, misfitOf, type Occasion } from '../compile/candidates.ts';
+import { type Misfit, matchesForKind, misfitOf, type Occasion } from '../compile/candidates.ts';
 import type { RequestAttributes } from './evaluation.ts';
 
 type Obstacle = Misfit | 'labels' | 'pod';
@@ -39,7 +39,7 @@ const REASONS: Readonly<Record<Obstacle, (match: Match) => string>> = {
 export function whyNotMatched(rule: Rule, object: KubeObject, request?: RequestAttributes): string | undefined {
   const occasion = occasionOf(object, request);
   const { kind } = occasion;
-  const reasons = matchesOf(rule, kind).map((match) => {
+  const reasons = matchesForKind(rule, kind).map((match) => {
     const obstacle = misfitOf(rule, match, occasion) ?? obstacleIn(object, match);
     return obstacle && REASONS[obstacle](match);
   });
